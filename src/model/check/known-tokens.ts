@@ -14,7 +14,7 @@ export interface Match {
  * no capturing group, and matches no NUL. What it matches is what a fingerprint is made from, so widening a pattern
  * takes back permissions that users have given.
  */
-const PATTERNS: [kind: string, pattern: RegExp][] = [
+export const PATTERNS: [kind: string, pattern: RegExp][] = [
   ['an Anthropic key', /sk-ant-[a-z]{2,8}\d\d-[\w-]{20,400}/],
   ['an OpenAI key', /sk-(?:(?:proj|svcacct|admin|None)-[\w-]{32,400}|[A-Za-z0-9]{32,400})/],
   ['an OpenRouter key', /sk-or-v\d-[A-Za-z0-9]{32,400}/],
