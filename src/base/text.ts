@@ -33,7 +33,7 @@ export function lineOf(text: string, offset: number): number {
  * Unicode normalisation in linear time. Putting a run of combining marks in order is quadratic, so a run longer than
  * any language has is broken up first, as Unicode's stream-safe format does.
  */
-export const normalized = (text: string, form: 'NFC' | 'NFKC' | 'NFKD'): string =>
+export const normalized = (text: string, form: 'NFC' | 'NFD' | 'NFKC' | 'NFKD'): string =>
   /[\x80-\uffff]/.test(text) ? text.replace(/[\p{M}\uff9e\uff9f]{30}/gu, '$&\u034f').normalize(form) : text;
 
 export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;

@@ -71,10 +71,10 @@ export class FileEraser {
       const erased = eraseLedger(eraser, ledger);
       return JSON.stringify(erased) === JSON.stringify(ledger) ? bytes : printLedger(erased);
     }
-    if (formatOf(path) === 'json') return mapText(bytes, (json) => eraser.content(this.eraseStrings(json)));
+    if (formatOf(path) === 'json') return mapText(bytes, (json) => eraser.words(this.eraseStrings(json)));
 
     const rest = takesEntries(path) ? await this.withoutEntries(path, bytes, text, beside) : bytes;
-    const erased = mapText(rest, (piece) => this.renameStamps(eraser.content(piece)));
+    const erased = mapText(rest, (piece) => this.renameStamps(eraser.words(piece)));
     const listed = formatOf(path) === 'md' ? listedMarks(linesOf(bytes)) : [];
     if (listed.length === 0) return erased;
     const marks = readableLedger(await beside(LEDGER_PATH));

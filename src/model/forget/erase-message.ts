@@ -4,7 +4,7 @@ import { hashOfName } from '../doubts/checks.js';
 import { type Change, type EntryEvent, readTrailers, TRAILER } from '../history/commit-message.js';
 import { eraseDeltas, eraseValues, traceOfDelta } from './erase-ledger.js';
 import { type Eraser, MARKER } from './eraser.js';
-import { wordsOf } from './phrase.js';
+import { wordsOf } from './spellings.js';
 
 /** A commit's message without the targets. Vant's trailers stay readable, and tell nothing of an entry that is gone. */
 export function eraseMessage(eraser: Eraser, message: string): string {

@@ -1,7 +1,9 @@
 import { compareText } from '../../base/text.js';
 import { redact } from '../check/secrets.js';
 import { keyOf } from '../document/key.js';
-import { keepingStructure, Phrase, wordsOf } from './phrase.js';
+import { keepingStructure } from './gaps.js';
+import { Phrase } from './phrase.js';
+import { lettersOf, wordsOf } from './spellings.js';
 
 /** What stands where a text was. It needs no escape in markdown, JSON or YAML. */
 export const MARKER = '(forgotten)';
@@ -11,7 +13,7 @@ export const TARGET_KINDS = ['text', 'entry', 'code', 'quote', 'cut', 'stamp', '
 /**
  * One thing to forget.
  *
- * - `text` goes wherever it stands.
+ * - `text` goes wherever it stands, but not out of a longer word.
  * - `entry` goes where it is the whole of an entry. It brings a `quote`, which goes from reasons and commit messages.
  * - `code` goes where it is a block of code that has no words of its own, and brings a `quote` too.
  * - All bring a `cut`, which goes where a subject or a stamp was cut short in the middle of it.
@@ -26,6 +28,8 @@ export interface Target {
 
 /** By a key that is the same for all spellings of a target, the target as it was spelled where it was found. */
 export type Hits = Map<string, Target>;
+
+const markerFor = (match: string) => keepingStructure(match, MARKER);
 
 const HIDDEN = '[secret]';
 
@@ -101,14 +105,14 @@ export class Eraser {
     );
   }
 
-  /** For an entry's text, or any other that is read as it stands. */
-  words(text: string): string {
-    return this.replace('text', text, () => MARKER);
+  /** The longer words that a text was seen to be a part of, and that stay. */
+  get longerWords(): string[] {
+    return [...new Set(this.phrases.text.flatMap(({ longerWords }) => [...longerWords]))];
   }
 
-  /** For the whole of a file. */
-  content(text: string): string {
-    return this.replace('text', text, (match) => keepingStructure(match, MARKER));
+  /** For a whole file, an entry's text, or any other that is read as it stands. */
+  words(text: string): string {
+    return this.replace('text', text, markerFor);
   }
 
   /** For a file's name. The marker names the forget, so that two forgets never give two files one name. */
@@ -128,12 +132,12 @@ export class Eraser {
       return rest.replace(QUOTED, (quoted) => (this.isGone(quoted) ? MARKER : quoted));
     };
     const plain = this.isGone(text) ? MARKER : this.hasEntries ? text.replace(/.+/g, line) : text;
-    return this.cut(this.words(this.replace('quote', plain, () => MARKER)));
+    return this.cut(this.words(this.replace('quote', plain, markerFor)));
   }
 
   /** For a text that may have been cut short. */
   cut(text: string): string {
-    const replacer = (match: string) => this.hit('cut', wordsOf(match).join('').toLowerCase(), match) && MARKER;
+    const replacer = (match: string) => this.hit('cut', lettersOf(match), match) && MARKER;
     return text.includes('…') ? this.phrases.cut.reduce((rest, one) => one.replaceCut(rest, replacer), text) : text;
   }
 

@@ -53,6 +53,15 @@ export async function countUnreachable(objects: RawObjects, eraser: Eraser): Pro
   return found;
 }
 
+const MOST_LONGER_WORDS = 20;
+
+function describeLongerWords(words: string[]): string[] {
+  if (words.length === 0) return [];
+  const more = words.length > MOST_LONGER_WORDS ? [`and ${words.length - MOST_LONGER_WORDS} more`] : [];
+  const listed = [...words.slice(0, MOST_LONGER_WORDS), ...more].join(', ');
+  return [`it is a part of longer words, which go only if you forget each by itself: ${listed}`];
+}
+
 /** The places that hold a target, and that a forget does not change. */
 export function whatStays({ repository }: RawObjects, before: Contents, { eraser, graph }: Erased): string[] {
   const holds = (text: string) => eraser.words(text) !== text;
@@ -64,6 +73,7 @@ export function whatStays({ repository }: RawObjects, before: Contents, { eraser
     (name) => /^refs\/(heads|tags)\//.test(name) && holds(name.replace(/^refs\/\w+\//, '')),
   );
   return [
+    ...describeLongerWords(eraser.longerWords),
     ...refs.map((name) => `the name of ${name} holds it; rename that with git, here and on the remote`),
     ...[...people]
       .map((person) => Buffer.from(person, 'latin1').toString())

@@ -4,6 +4,7 @@ import { removeIfThere, replaceFile } from '../../base/files.js';
 import { isUnattended } from '../../git/remote/unattended.js';
 import { pruneRemote } from '../../git/rewrite/prune-remote.js';
 import { FORGET_FILES, isForget, syncCommandFor } from '../../home/forgets.js';
+import { readRecord } from '../../model/forget/positions.js';
 import { bringsForget } from '../sync/meets-forget.js';
 import { NOTHING_DONE, type Outcome } from '../sync/outcome.js';
 import type { Session } from '../sync/session.js';
@@ -50,7 +51,7 @@ export async function syncWithForgets(
     const followed = await follow();
     const destroyed = followed ?? readHeld(repository);
     // The commits each way can be listed only once both sides have the new history.
-    const outcome = followed ? NOTHING_DONE : await exchange(session, theirs);
+    const outcome = followed ? NOTHING_DONE : await withoutRecords(session, await exchange(session, theirs));
     return destroyed ? { ...outcome, forgotten: { replaced: [], destroyed } } : outcome;
   }
 
@@ -66,6 +67,7 @@ export async function syncWithForgets(
     else await follow();
     const fetchOnly = input.fetchOnly || sent?.refusals.has(branch);
     outcome = await exchange({ ...session, input: { ...input, fetchOnly } }, theirs);
+    outcome = await withoutRecords(session, outcome);
     if (sent?.refusals.size) throw refusedError(session, sent);
   } catch (error) {
     const destroyed = pending || isForget(repository, 'held') ? await destroy() : undefined;
@@ -78,6 +80,14 @@ export async function syncWithForgets(
   }
   const [replaced, destroyed] = [sent?.replaced ?? [], (await destroy()) ?? null];
   return replaced.length > 0 || destroyed ? { ...outcome, forgotten: { replaced, destroyed } } : outcome;
+}
+
+/** The commit that records a forget is made on the remote's side, and brings nothing. `forgotten` tells what was done. */
+async function withoutRecords({ brain, scope }: Session, outcome: Outcome): Promise<Outcome> {
+  const objects = await brain.repositories[scope].objects();
+  const received: Outcome['received'] = [];
+  for (const one of outcome.received) if (!readRecord((await objects.commit(one.commit)).message)) received.push(one);
+  return { ...outcome, received };
 }
 
 async function sendOwn(

@@ -19,6 +19,38 @@ test.each([
   expect(await erase(NAME, 'notes.md', Buffer.from(before, encoding))).toEqual(Buffer.from(after, encoding));
 });
 
+const without = async (text, line) => String(await erase({ kind: 'text', text }, 'notes.md', Buffer.from(line)));
+
+test.each([
+  ['Meta', 'metadata, METADATA, gametag, Metaxas'],
+  ['ticket 123', 'ticket 1234, ticket1234'],
+  ['Git', 'GitHub, git2'],
+  ['Jose', 'Joséphine, Jose\u0301phine'],
+  ['Jose', 'Jos\\u00fc, Jos%C3%BC'],
+  ['мой', 'мои'],
+])('%s does not go from other words: %s', async (text, line) => {
+  expect(await without(text, line)).toBe(line);
+});
+
+test.each([
+  ['Meta', "Meta's meta_key, MetaClient, useMeta, meta2027", "#'s #_key, #Client, use#, #2027"],
+  ['Meta', 'a\\nMeta, a%20Meta, Meta社', 'a\\n#, a%20#, #社'],
+  ['hunter2000', 'mysql -phunter2000', 'mysql -p#'],
+  ['김철수', '김철수는', '#는'],
+  ['José', 'Jose, JOSÉ, Jose\u0301, Jos\\u00e9, Jos%C3%A9', '#, #, #, #, #'],
+  ['Jose', 'Jose, JOSÉ, Jose\u0301, Jos\\u00e9, Jose%CC%81', '#, #, #, #, #'],
+  ['Łukasz Weiß', 'Lukasz Weiss, ŁUKASZ WEIẞ', '#, #'],
+  ['Soren Nguyen Strasse', 'Søren Nguyễn Straße', '#'],
+  ['Νίκος', 'ΝΙΚΟΣ', '#'],
+  ['Zyxel Corp', '**Zyxel** Corp pays', '**#** # pays'],
+  ['Zyxel Corp', 'Zyxel _Corp pays_', '# _# pays_'],
+  ['Zyxel Corp', '**Zyxel** **Corp**, `Zyxel` `Corp`, zyxel_corp', '**#**, `#`, #'],
+  ['Zyxel Corp', 'Zyxel [Corp](x.md), ~~ask Zyxel~~ Corp', '# [#](x.md), ~~ask #~~ #'],
+  ['ask Zyxel Corp now', 'ask **Zyxel** (Corp) now', '#'],
+])('%s goes from %s', async (text, line, left) => {
+  expect(await without(text, line)).toBe(left.replaceAll('#', '(forgotten)'));
+});
+
 test('an entry that has come to hold others leaves the marker, so that they keep their place', async () => {
   const file = Buffer.from('## Quokka\r\n\r\n- quokka\r\n- stays\r\n');
   expect(String(await erase({ kind: 'entry', text: 'Quokka' }, 'notes.md', file))).toBe(

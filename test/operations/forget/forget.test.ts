@@ -31,6 +31,18 @@ describe('forget --text', () => {
     expectGone(world, [ann.home], /zyxel/i);
   });
 
+  test('leaves longer words whole and names them, and a mark stays on an entry that had emphasis', async () => {
+    const { ann, world } = await alone();
+    const { id } = await ann.learn('**Meta** Ads owns the metadata');
+    await ann.call('mark', { id, status: 'resolved' });
+    await ann.call('remove', { id: (await ann.learn('Ask at metaadsteam.example')).id });
+    const { kept } = await ann.call('forget', { text: 'Meta Ads', yes: true });
+    expect(kept).toEqual([expect.stringMatching(/longer words.*: metaadsteam$/)]);
+    expect(await ann.call('forget', { text: 'Meta', yes: true })).toMatchObject({ scopes: [] });
+    expect(await textsOf(ann, { all: true })).toContain('**(forgotten)** (forgotten) owns the metadata');
+    await expectSound(world, ann);
+  });
+
   test('takes every spelling out of every place, and keeps all else', async () => {
     const { ann, world } = await alone({
       'lessons.md': '# Lessons\n\n- one\n- We met ZYXEL\r\n  Müller today\n\n## Zyxel Müller\n\n- old terms\n',

@@ -47,7 +47,7 @@ describe('after a forget', () => {
     expect(await ann.sync({ dryRun: true })).toMatchObject({ forgotten: { replaced: ['main'] } });
     expectGone(world, [ann.home], NAME);
 
-    expect(await ann.sync()).toMatchObject({ forgotten: { replaced: ['main'] } });
+    expect(await ann.sync()).toMatchObject({ forgotten: { replaced: ['main'] }, received: [] });
     expectGone(world, [ann.home, team.remote], new RegExp(`zyxel|${learned.id}|${learned.commit}`, 'i'));
     expect((await ann.call('doctor')).faults).toEqual([]);
     const { forgotten } = await bob.sync();
@@ -56,6 +56,13 @@ describe('after a forget', () => {
     expect(world.git(['rev-parse', 'HEAD'], bob.path('private/'))).toBe(privateTip);
     await bob.call('remove', { id: (await bob.call('entries', { file: 'notes' }))[0].id });
     await expectInStep(it, [bob, ann], ['one', 'two', 'three', 'unpushed', 'offline, about (forgotten) too']);
+  });
+
+  test('a clone that spells the name with other accents comes to the same history', async () => {
+    const it = await shared();
+    await it.bob.learn('**Zyxél** Corp');
+    await it.ann.call('forget', { text: 'Zÿxel Córp', yes: true });
+    await expectInStep(it, [it.ann, it.bob], [...USUAL, '**(forgotten)** (forgotten)']);
   });
 
   test("the work of whoever pushed since is taken in, and the remote's other branches and tags are replaced", async () => {
