@@ -41,6 +41,7 @@ export async function arrivalsOf<Place extends EntryPlace>(brain: Brain, places:
     for (const { document } of new Set(own.map(({ page }) => page)))
       known.set(document, await knownOf(trail, document));
     const traces = own.flatMap((place): Trace[] => {
+      brain.context.progress?.(`finding who wrote the entries of ${place.page.name}`);
       const traced = known.get(place.page.document)?.get(place.index);
       const arrival = remember(arrivals, place, () => traced ?? {});
       const { key, text } = entryAt(place.page, place.index);

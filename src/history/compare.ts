@@ -1,4 +1,5 @@
 import { attempt, VantError } from '../base/errors.js';
+import type { Progress } from '../base/progress.js';
 import type { Repository } from '../git/repository.js';
 import type { Commit } from '../git/store/objects.js';
 import { contentOf } from '../git/store/snapshot.js';
@@ -40,6 +41,7 @@ export class Comparer {
     private readonly scope: Scope,
     /** Today's files, whose parse is cached, and so is a cheap version to begin with. */
     private readonly today?: View,
+    private readonly progress?: Progress,
   ) {}
 
   async effectsOf(commit: Commit, differences: Difference[]): Promise<Effects> {
@@ -126,6 +128,7 @@ export class Comparer {
   }
 
   parse(path: string, bytes: Buffer | undefined): Document {
+    this.progress?.(`reading ${path}`, bytes?.length);
     const other = this.lastParsed.get(path) ?? attempt(() => this.today?.document(path));
     const document = bytes && attempt(() => parseVersion(path, bytes, other instanceof VantError ? undefined : other));
     if (!document || document instanceof VantError) return emptyDocument(path);

@@ -1,4 +1,5 @@
 import { groupBy } from '../base/memo.js';
+import type { Progress } from '../base/progress.js';
 import type { Describe, Topic } from '../git/history/rows.js';
 import type { Repository } from '../git/repository.js';
 import { type Commit, subjectOf } from '../git/store/objects.js';
@@ -25,8 +26,8 @@ interface Facts extends Effects {
 }
 
 /** How the index reads a commit of this repository. */
-export function describerFor(repository: Repository, scope: Scope): Describe<Summary, Detail> {
-  const comparer = new Comparer(repository, scope);
+export function describerFor(repository: Repository, scope: Scope, progress?: Progress): Describe<Summary, Detail> {
+  const comparer = new Comparer(repository, scope, undefined, progress);
   return async (commit) => {
     const change = readTrailers(commit.message);
     const facts = await factsOf(repository, commit, change, comparer);
@@ -44,14 +45,28 @@ export function describerFor(repository: Repository, scope: Scope): Describe<Sum
       undoes: change?.undoes,
       call: change?.call,
     };
-    return { data, topics: [...commitTopics(data), ...entryTopics(facts)], time: change && Date.parse(change.at) };
+    return {
+      data,
+      topics: [...commitTopics(data), ...entryTopics(facts, progress)],
+      time: change && Date.parse(change.at),
+    };
   };
 }
 
 /** What the commit with this id did to whole entries. */
-export async function eventsOfCommit(repository: Repository, scope: Scope, oid: string): Promise<FoundEvent[]> {
+export async function eventsOfCommit(
+  repository: Repository,
+  scope: Scope,
+  oid: string,
+  progress?: Progress,
+): Promise<FoundEvent[]> {
   const commit = await (await repository.objects()).commit(oid);
-  const { events } = await factsOf(repository, commit, readTrailers(commit.message), new Comparer(repository, scope));
+  const { events } = await factsOf(
+    repository,
+    commit,
+    readTrailers(commit.message),
+    new Comparer(repository, scope, undefined, progress),
+  );
   return events.filter(({ isLine }) => !isLine);
 }
 
@@ -108,7 +123,7 @@ function commitTopics({ agent, kind, date, files, marked = [], undoes = [] }: Su
   return topics.map((topic) => [topic]);
 }
 
-function entryTopics({ events, deltas, copied, renames }: Facts): Topic<Detail>[] {
+function entryTopics({ events, deltas, copied, renames }: Facts, progress?: Progress): Topic<Detail>[] {
   const topics: Topic<Detail>[] = [];
   for (const delta of copied) topics.push([TOPICS.deltas(delta.file), { delta, copied: true }]);
   for (const delta of deltas) topics.push([TOPICS.deltas(delta.file), { delta }]);
@@ -117,6 +132,7 @@ function entryTopics({ events, deltas, copied, renames }: Facts): Topic<Detail>[
   }
   for (const event of events) {
     const { file, from = file, entry, was = entry, id, wasId = id, isLine } = event;
+    progress?.(`the entries of ${file}`);
     const [before, after] = [TOPICS.entry(from, keyOf(was)), TOPICS.entry(file, keyOf(entry))];
     for (const topic of new Set([before, after])) topics.push([topic, { event }]);
     if (isArrival(event)) topics.push([TOPICS.arrivals, { event }]);

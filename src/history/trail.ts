@@ -1,5 +1,5 @@
 import { VantError } from '../base/errors.js';
-import { shellWord, shortId } from '../base/text.js';
+import { count, shellWord, shortId } from '../base/text.js';
 import { History } from '../git/history/history.js';
 import type { CommitRow } from '../git/history/rows.js';
 import { assertNotLost } from '../git/store/reflog.js';
@@ -17,20 +17,16 @@ export interface LogEntry extends Summary {
 
 export type Trail = History<Summary, Detail>;
 
-const PROGRESS_EVERY = 5000;
-
 /** The history of a scope's branch, as it is now. */
 export function trailOf({ context, repositories }: Brain, scope: Scope): Trail {
   assertGranted(context, 'read', scope);
   const repository = repositories[scope];
-  const describer = async () => (await import('./index-commit.js')).describerFor(repository, scope);
-  const progress = (commits: number) => {
-    if (commits % PROGRESS_EVERY === 0) context.notify(`indexing the ${scope} history: ${commits} commits so far`);
-  };
+  const onStep = (step: string) => context.progress?.(`indexing the ${scope} history: ${step}`);
+  const describer = async () => (await import('./index-commit.js')).describerFor(repository, scope, onStep);
   const tip = repository.tipOf(branchFor(context, scope));
   const unborn = !tip && repository.head().branch;
   if (unborn) assertNotLost(repository, unborn);
-  return new History(repository, tip, describer, progress);
+  return new History(repository, tip, describer, (commits) => onStep(`${count(commits, 'commit')} so far`));
 }
 
 export const logEntryOf = ({ oid, parents, data }: CommitRow<Summary>, scope: Scope): LogEntry => ({

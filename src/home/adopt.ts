@@ -44,6 +44,7 @@ async function commitAll(context: Context, what: string, draft: Draft): Promise<
   const skipped: string[] = [];
   for (const { path, content } of await draft.edits()) {
     if (!content || reachesGit(path) || (await ignores(draft.repository, path))) continue;
+    context.progress?.(`checking ${path}`);
     const [fault] =
       content instanceof VantError ? [findingOf(path, content)] : newSecrets(path, undefined, content, allowed);
     if (fault) skipped.push(describeFinding(fault));

@@ -1,5 +1,6 @@
 import { VantError } from '../base/errors.js';
 import type { Fs } from '../base/files.js';
+import type { Progress } from '../base/progress.js';
 import { excerpt } from '../model/check/secrets.js';
 import type { Scope } from '../model/document/file-names.js';
 import type { Brain } from './brain.js';
@@ -36,8 +37,10 @@ export interface Caller {
   /** Called with the lock held, before each change to a scope. It may throw, to refuse the change. */
   beforeWrite?(brain: Brain): void;
   emit<Name extends keyof Events>(name: Name, payload: Events[Name]): void;
-  /** Tells the user something that is not the result: progress, or a file that was passed over. */
+  /** Tells the user something that is not the result, such as a file that was passed over. */
   notify(message: string): void;
+  /** Shows how far long work has got. Only a door that can do so while the call runs has it. */
+  showProgress?(line: string): void;
 }
 
 /** What one call may do. It is the part of the agent's policy that the operation has asked for. */
@@ -52,6 +55,8 @@ export interface Grant {
 /** All that an operation knows of the world. Only the runner makes one. */
 export interface Context extends Caller {
   grant: Grant;
+  /** Missing where the door shows none. */
+  progress?: Progress;
 }
 
 /** Everything that reads or writes a scope asks this, so an operation cannot get round the policy by mistake. */

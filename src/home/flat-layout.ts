@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { tolerate } from '../base/errors.js';
 import { type Fs, flushFolder, inspect, listIfThere, makeFolder, rename } from '../base/files.js';
+import type { Progress } from '../base/progress.js';
 import { SCOPES, type Scope } from '../model/document/file-names.js';
 import { codeFilesInScope, isFlat, isTelltale, modelsOf } from './layout.js';
 
@@ -49,9 +50,10 @@ function actionFor(fs: Fs, source: string, brainDir: string, path: string): Move
     : 'set aside';
 }
 
-export function applyMoves(fs: Fs, home: string, brain: string, moves: readonly Move[]): void {
+export function applyMoves(fs: Fs, home: string, brain: string, moves: readonly Move[], progress?: Progress): void {
   for (const { scope, path, action } of moves) {
     if (action === 'link') continue;
+    progress?.(`moving ${path}`);
     const source = modelsOf(home, scope, path);
     const root = action === 'moved' ? modelsOf(home, scope, brain) : modelsOf(home, SET_ASIDE, scope);
     if (action === 'duplicate') fs.unlinkSync(source);

@@ -44,6 +44,7 @@ export function allPages({ context }: Brain, views: readonly View[], test?: (byt
       const read = namesakes
         .filter((file) => file.view === view)
         .flatMap(({ path }) => {
+          context.progress?.(`reading ${path}`);
           const side = attempt(() => view.side(path, path));
           if (!(side instanceof VantError)) return [side];
           context.notify(`skipped in the ${view.scope} scope: ${side.message}`);

@@ -1,6 +1,7 @@
 import { collect } from '../base/collect.js';
 import { toVantError } from '../base/errors.js';
 import { once } from '../base/memo.js';
+import { progressTo } from '../base/progress.js';
 import { openBrain } from '../home/brain.js';
 import type { Caller, Context } from '../home/context.js';
 import { assertNotCancelled } from '../home/context.js';
@@ -57,6 +58,7 @@ async function begin(caller: Caller, operation: AnyOperation, given: unknown) {
     grant: grantFor(caller, access, input.type, locate),
     emit: (name, payload) => caller.emit(name, redactTexts(payload)),
     notify: (notice) => caller.notify(redact(notice)),
+    progress: caller.showProgress && progressTo((line) => caller.showProgress?.(redact(line))),
   };
   const project = context.grant.read.length > 0 ? locate()?.project : undefined;
   if (project) await keepLinksCurrent(context, project);

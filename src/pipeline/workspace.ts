@@ -97,6 +97,7 @@ export class Workspace {
       if (sameBytes(before, after)) continue;
       await this.assertNotIgnored(path);
       changed.set(path, after);
+      this.brain.context.progress?.(`checking ${path}`);
       const faults = after ? checkFile(path, before, after, allowed, this.scope) : [];
       const refused = faults.filter(({ code }) => code !== note.tolerates);
       refuseFindings(refused, 'nothing was written');
@@ -147,6 +148,7 @@ export class Workspace {
     const findings: Finding[] = [];
     const allowed = await this.allowed();
     for (const { path, content, staged } of edits) {
+      this.brain.context.progress?.(`checking ${path}`);
       const before = await this.draft.committed(path);
       if (content instanceof VantError) findings.push(findingOf(path, content));
       else if (content) findings.push(...checkFile(path, before, content, allowed, this.scope));

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { progressTo } from '../../src/base/progress.js';
 
 test('a step is told once a second, and at once if it is large', () => {
-  vi.useFakeTimers({ toFake: ['performance'] });
+  vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => vi.useRealTimers());
   const told = [];
   const progress = progressTo((line) => told.push(line));

@@ -1,7 +1,9 @@
 import { VantError } from '../../base/errors.js';
 import { printable } from '../../base/text.js';
 import type { Connection } from './connection.js';
-import { PROGRESS } from './progress.js';
+
+/** A line in which git tells how far it has got. */
+export const PROGRESS = /^(?:remote: )?((?:[A-Z][a-z]+ (?:objects|deltas)): +\d+%?)/;
 
 const FAILURES = {
   REMOTE_UNREACHABLE: ['cannot be reached', 'check the address and the network, and try again; nothing local is lost'],

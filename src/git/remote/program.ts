@@ -5,9 +5,8 @@ import type { Repository } from '../repository.js';
 import { HEADS, TAGS } from '../store/refs.js';
 import { flushFolders } from '../write/flushing.js';
 import { type Connection, NoGit, refNamed, type Transport } from './connection.js';
-import { remoteError } from './failure.js';
+import { PROGRESS, remoteError } from './failure.js';
 import { INCOMING } from './origin.js';
-import { PROGRESS } from './progress.js';
 
 const SETTINGS = [
   'core.fsync=all',

@@ -1,6 +1,6 @@
 import { VantError } from '../../base/errors.js';
+import { withProgress } from '../../base/progress.js';
 import { type Connection, NoGit, type Transport, tokenFor } from './connection.js';
-import { withProgress } from './progress.js';
 import { assertTrusted } from './trust.js';
 import { withWatchdog } from './unattended.js';
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { attempt, VantError } from '../../base/errors.js';
 import { groupBy } from '../../base/memo.js';
+import type { Progress } from '../../base/progress.js';
 import { compareText } from '../../base/text.js';
 import { isConflictedCopy, originalOf } from '../document/conflicted-copy.js';
 import { type Document, parseDocument } from '../document/document.js';
@@ -27,16 +28,24 @@ export type Contents = ReadonlyMap<string, Buffer | VantError>;
 const FIX = 'run `vant check --fix`';
 
 /** Every fault of a whole scope, by file and line. Without a ledger that can be read, stamps are not judged. */
-export function checkBrain(files: Contents, ledger: Ledger | undefined, scope: Scope): RatedFinding[] {
+export function checkBrain(
+  files: Contents,
+  ledger: Ledger | undefined,
+  scope: Scope,
+  progress?: Progress,
+): RatedFinding[] {
   const listed = files.get(ALLOWED_SECRETS_PATH);
   const allowList = listed instanceof VantError ? undefined : listed;
   const allowed = parseAllowed(allowList);
-  const ofFiles = [...files].flatMap(([path, content]) => fileFaults(path, content, allowed, scope));
+  const ofFiles = [...files].flatMap(([path, content]) => {
+    progress?.(`checking ${path}`);
+    return fileFaults(path, content, allowed, scope);
+  });
   const faulty = new Set(ofFiles.map(({ file, code }) => `${code} ${file}`));
   const twins = new Set(caseTwins(files).flat());
   const errors = [ofFiles, caseClashes(files)];
   const warnings = [strayLines(allowList)];
-  for (const [path, parsed] of documentsOf(files)) {
+  for (const [path, parsed] of documentsOf(files, progress)) {
     if (parsed instanceof VantError) {
       if (!faulty.has(`${parsed.code} ${path}`)) errors.push([findingOf(path, parsed)]);
       continue;
@@ -49,9 +58,11 @@ export function checkBrain(files: Contents, ledger: Ledger | undefined, scope: S
   return [...rated(errors, 'error'), ...rated(warnings, 'warning')];
 }
 
-export function* documentsOf(files: Contents): Generator<[string, Document | VantError]> {
+export function* documentsOf(files: Contents, progress?: Progress): Generator<[string, Document | VantError]> {
   for (const [path, content] of files) {
-    if (isItem(path) && !(content instanceof VantError)) yield [path, attempt(() => parseDocument(path, content))];
+    if (!isItem(path) || content instanceof VantError) continue;
+    progress?.(`reading ${path}`, content.length);
+    yield [path, attempt(() => parseDocument(path, content))];
   }
 }
 

@@ -1,5 +1,6 @@
 import { VantError } from '../../base/errors.js';
 import { groupBy } from '../../base/memo.js';
+import type { Progress } from '../../base/progress.js';
 import { type Document, parseDocument } from '../document/document.js';
 import { fileKey, formatOf, nameOf } from '../document/file-names.js';
 import { bind } from '../ledger/binding.js';
@@ -18,16 +19,28 @@ export interface Fixed {
  * Mends what has one right answer: frontmatter, stamps, and the record of an entry that was moved to another file.
  * The files that are `waiting` stay as they are.
  */
-export function fixBrain(files: Contents, given: Ledger | undefined, waiting: ReadonlySet<string>): Fixed {
-  const documents = [...documentsOf(files)].flatMap(([path, parsed]) => {
+export function fixBrain(
+  files: Contents,
+  given: Ledger | undefined,
+  waiting: ReadonlySet<string>,
+  progress?: Progress,
+): Fixed {
+  const documents = [...documentsOf(files, progress)].flatMap(([path, parsed]) => {
     if (parsed instanceof VantError) return [];
     return [formatOf(path) === 'md' ? parseDocument(path, fixFrontmatter(parsed.bytes), parsed) : parsed];
   });
   const held = new Set([...waiting, ...caseTwins(files).flat()]);
   const free = documents.filter(({ path }) => !held.has(path));
-  const ledger = given && free.reduce((adopted, document) => adoptMarks(document, adopted), rehomed(documents, given));
+  let ledger = given && rehomed(documents, given);
+  for (const document of free) {
+    progress?.(`looking for the marks of ${document.path}`);
+    ledger &&= adoptMarks(document, ledger);
+  }
   const changed = free
-    .map((document) => (ledger ? restamp(document, ledger) : document))
+    .map((document) => {
+      progress?.(`mending ${document.path}`);
+      return ledger ? restamp(document, ledger) : document;
+    })
     .filter(({ path, bytes }) => bytes !== files.get(path));
   return { files: new Map(changed.map(({ path, bytes }) => [path, bytes])), ledger };
 }

@@ -1,4 +1,5 @@
 import { attempt, VantError } from '../../base/errors.js';
+import type { Progress } from '../../base/progress.js';
 import { type Document, emptyDocument, parseDocument, withKey } from '../document/document.js';
 import { fileKey, isItem, LEDGER_PATH } from '../document/file-names.js';
 import { keyOf } from '../document/key.js';
@@ -26,10 +27,10 @@ type Rewrite = [now: Document, then: Document];
  * Takes the change from `before` to `after` out of `current`, by merging it in backwards. The first two hold the files
  * that the change touched; `current` holds those and the ledger. `madeAt` is when the change was made.
  */
-export function reverse(before: Tree, after: Tree, current: Tree, madeAt: string): Reversal {
+export function reverse(before: Tree, after: Tree, current: Tree, madeAt: string, progress?: Progress): Reversal {
   const ledger = parseLedger(current.get(LEDGER_PATH));
   const backwards = () => mapThree([after, current, before], (tree) => withDeltasOf(ledger, tree));
-  const merged = attempt(() => mergeFiles(...backwards(), { forUndo: true }));
+  const merged = attempt(() => mergeFiles(...backwards(), { forUndo: true, progress }));
   if (merged instanceof VantError) {
     return { files: new Map(), clashes: [...new Set([...before.keys(), ...after.keys()])], removesLast: () => false };
   }

@@ -1,5 +1,6 @@
 import { sameBytes } from '../../base/bytes.js';
 import { attempt } from '../../base/errors.js';
+import type { Progress } from '../../base/progress.js';
 import { assertText } from '../document/document.js';
 import { ALLOWED_SECRETS_PATH, formatOf, LEDGER_PATH, type Scope } from '../document/file-names.js';
 import { parseLedger, printLedger } from '../ledger/ledger.js';
@@ -31,6 +32,7 @@ export interface MergeOptions {
   /** With it, decisions and records name entries by their ids. */
   scope?: Scope;
   story?: Story;
+  progress?: Progress;
   /** Missing where a file is merged without its ledger, as by git's merge driver. */
   headingMarks?: HeadingMarks;
 }

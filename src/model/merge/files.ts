@@ -31,6 +31,7 @@ export function mergeFiles(base: Tree, ours: Tree, theirs: Tree, given: MergeOpt
   let outlivedDeletion = false;
   for (const path of [...new Set(versions.flatMap((files) => [...files.keys()]))].sort()) {
     const [old, left, right] = mapThree(versions, (files) => files.get(path));
+    options.progress?.(`merging ${path}`);
     const result = mergeFile(path, old, left, right, options);
     merged.set(path, result.bytes);
     for (const decision of result.decisions) decisions.push(decision);

@@ -1,4 +1,5 @@
 import { remember } from '../../base/memo.js';
+import type { Progress } from '../../base/progress.js';
 import { weightedLikeness } from '../match/likeness.js';
 import { weightOf } from './gist.js';
 import type { Note } from './notes.js';
@@ -25,7 +26,7 @@ interface Topic {
  * The pairs of notes that are at least this alike, and of which one stands at `from` or later. Each note costs the same,
  * however many there are.
  */
-export function neighboursAmong(notes: Note[], least: number, from = 0): Neighbours[] {
+export function neighboursAmong(notes: Note[], least: number, from = 0, progress?: Progress): Neighbours[] {
   const byName = new Map<string, Topic>();
   const topicsAt = notes.map(({ topics }, at) =>
     Array.from(topics, (name) => {
@@ -41,6 +42,7 @@ export function neighboursAmong(notes: Note[], least: number, from = 0): Neighbo
   const found = new Map<number, Neighbours>();
   const seenFrom = new Int32Array(notes.length).fill(-1);
   for (let at = from; at < notes.length; at++) {
+    progress?.(`comparing entries: ${at} of ${notes.length}`);
     const own = (topicsAt[at] as Topic[]).sort((a, b) => a.holders.length - b.holders.length);
     for (const topic of own) topic.lastIn = at;
     const close: { other: number; share: number }[] = [];

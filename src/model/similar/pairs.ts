@@ -1,4 +1,5 @@
 import { groupBy, remember } from '../../base/memo.js';
+import type { Progress } from '../../base/progress.js';
 import { areDuplicates, areSiblings, fillOneTemplate } from '../match/likeness.js';
 import { differInCode } from '../match/same-fact.js';
 import { likenessByChance } from './gist.js';
@@ -32,10 +33,10 @@ export interface Alike {
 }
 
 /** The pairs that are alike enough, and of which one stands at `from` or later. */
-export function closeAmong(notes: Note[], from = 0): Neighbours[] {
+export function closeAmong(notes: Note[], from = 0, progress?: Progress): Neighbours[] {
   if (from === notes.length) return [];
   const leastIfChanged = Math.max(LEAST.changed, likenessByChance(notes.length) + 0.05);
-  return neighboursAmong(notes, leastIfChanged, from).filter(
+  return neighboursAmong(notes, leastIfChanged, from, progress).filter(
     (pair) =>
       (isAlikeAsItIs(pair) || pair.a.tellsOfChange || pair.b.tellsOfChange) && mayBeAboutOneThing(pair.a, pair.b),
   );

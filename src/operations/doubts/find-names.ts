@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/memo.js';
+import type { Progress } from '../../base/progress.js';
 import type { CodeFiles } from '../../git/code/code-repository.js';
 import { anyWordOf, isCode } from '../../model/doubts/code-text.js';
 import { keyOfName, type Name, type NameOf, namesOfKind } from '../../model/doubts/name.js';
@@ -22,6 +23,7 @@ export function findNames(
   { present, sparse, submodules }: CodeFiles,
   names: Name[],
   searched?: Searched,
+  progress?: Progress,
 ) {
   const found = new Map<string, Witness>();
   const paths = namesOfKind(names, 'path');
@@ -45,7 +47,7 @@ export function findNames(
   const isAllSearched = identifiers.every((name) => searched?.absent.has(name));
   const files =
     identifiers.length === 0 ? [] : present.filter((file) => isCode(file) && !(isAllSearched && isOld(file)));
-  for (const [name, file] of findWords(tree, identifiers, files)) found.set(name, tree.witness(file));
+  for (const [name, file] of findWords(tree, identifiers, files, progress)) found.set(name, tree.witness(file));
   return found;
 }
 
@@ -72,7 +74,7 @@ function findPaths(tree: WorkTree, names: NameOf<'path'>[], present: string[], s
   return found;
 }
 
-function findWords(tree: WorkTree, words: string[], files: string[]): Map<string, string> {
+function findWords(tree: WorkTree, words: string[], files: string[], progress?: Progress): Map<string, string> {
   const found = new Map<string, string>();
   const wanted = new Set(words);
   let pattern = anyWordOf(words);
@@ -80,6 +82,7 @@ function findWords(tree: WorkTree, words: string[], files: string[]): Map<string
   for (const file of files) {
     if (wanted.size === 0) break;
     if (!tree.stat(file)) continue;
+    progress?.(`searching ${file}`);
     for (const word of [...modulesIn(file), ...(tree.text(file).match(pattern) ?? [])]) {
       if (wanted.delete(word)) found.set(word, file);
     }

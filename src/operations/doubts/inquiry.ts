@@ -78,7 +78,8 @@ export class Inquiry {
     const searched = isSameCheckout
       ? { absent: new Set(earlier.pasts.map(([key]) => key)), began: earlier.began }
       : undefined;
-    for (const [key, witness] of findNames(code.tree, files, sought, searched)) witnesses.set(key, witness);
+    for (const [key, witness] of findNames(code.tree, files, sought, searched, code.progress))
+      witnesses.set(key, witness);
     // In a sparse checkout, an identifier or a script may be in a file that is not on disk.
     const canKnow = ({ kind }: Name) => kind === 'path' || files.sparse.length === 0;
     return sought.filter((one) => canKnow(one) && !isSettled(one, witnesses.get(keyOfName(one))));

@@ -1,4 +1,6 @@
 import { once } from '../../base/memo.js';
+import { withProgress } from '../../base/progress.js';
+import { count } from '../../base/text.js';
 import { CodeRepository, CodeUnreadable } from '../../git/code/code-repository.js';
 import { cutOffOf } from '../../git/code/head.js';
 import type { Brain } from '../../home/brain.js';
@@ -31,7 +33,9 @@ export async function withCode<T>({ context }: Brain, work: (code: Code) => Prom
   const git = new CodeRepository(root, context.env, context.signal);
   try {
     const head = await git.commitOf('HEAD');
-    return head === undefined ? undefined : await work({ git, head, tree: new WorkTree(context.fs, root) });
+    return head === undefined
+      ? undefined
+      : await work({ git, head, tree: new WorkTree(context.fs, root), progress: context.progress });
   } catch (error) {
     if (!(error instanceof CodeUnreadable)) throw error;
     assertNotCancelled(context);
@@ -74,6 +78,7 @@ async function scanScope(brain: Brain, code: Code, view: View, places: EntryPlac
   const entries: Findings['entries'] = {};
   const questions: Question[] = [];
   for (const place of places) {
+    brain.context.progress?.(`finding what ${place.page.name} names in the code`);
     const id = idAt(place);
     entries[id] = await mentionsAt(brain, place, stories, earlier?.entries[id]);
     for (const mention of entries[id]) questions.push([mention, textOf(place)]);
@@ -82,7 +87,10 @@ async function scanScope(brain: Brain, code: Code, view: View, places: EntryPlac
   // A shallow clone that has been deepened has more to tell.
   const cutOff = cutOffOf(brain.context.fs, root);
   const inquiry = new Inquiry(code, view.ledger, earlier?.cutOff === cutOff ? earlier : undefined);
-  const answers = await inquiry.answer(questions);
+  const answers = await withProgress('holding memory against the code', brain.context.progress, (onStep) => {
+    onStep(count(questions.length, 'name'));
+    return inquiry.answer(questions);
+  });
   for (const [at, [mention]] of questions.entries()) {
     mention.evidence = answers[at];
     mention.witness = inquiry.witnesses.get(keyOfName(mention));

@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import type { Fs } from '../../base/files.js';
 import { remember } from '../../base/memo.js';
+import type { Progress } from '../../base/progress.js';
 import type { CodeRepository } from '../../git/code/code-repository.js';
 import { ignoringFailure } from '../../git/store/cache.js';
 import { anyWordOf, isCode, LARGEST_CODE_FILE } from '../../model/doubts/code-text.js';
@@ -13,6 +14,7 @@ import type { Witness } from './findings.js';
 export interface Code {
   git: CodeRepository;
   tree: WorkTree;
+  progress?: Progress;
   head: string;
 }
 

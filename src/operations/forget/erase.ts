@@ -33,8 +33,6 @@ export interface Erased {
   eraser: Eraser;
 }
 
-const PROGRESS_MS = 2000;
-
 /** Works out a repository's contents without the targets. The commits of `frozen` stay as they are. */
 export async function erase(
   context: Context,
@@ -44,17 +42,17 @@ export async function erase(
   frozen?: Graph,
 ): Promise<Erased> {
   const graph: Graph = before.refs.size > 0 ? await readGraph(objects, rootsOf(before)) : new Map();
-  let reported = performance.now();
-  const onStep = (done: number) => {
+  let done = 0;
+  const showProgress = () => context.progress?.(`going through history: ${done} of ${graph.size} commits`);
+  const onStep = (commits: number) => {
     assertNotCancelled(context);
-    if (performance.now() - reported < PROGRESS_MS) return;
-    reported = performance.now();
-    context.notify(`going through history: ${done} of ${graph.size} commits`);
+    done = commits;
+    showProgress();
   };
   // A stamp's id may be found only after commits that have it are done. All is then done again, with that id too.
   for (let { targets } = forget; ; ) {
     const [eraser, told] = [new Eraser(targets, forget.id), new Set<string>()];
-    const editor = editorFor(eraser, told);
+    const editor = editorFor(eraser, told, showProgress);
     const rewriter = new CommitRewriter(objects, editor);
     await rewriter.rewrite(graph, (oid) => frozen?.has(oid) ?? false, onStep);
     const after = await rewriteContents(before, graph, rewriter, editor);
@@ -68,7 +66,7 @@ export async function erase(
   }
 }
 
-function editorFor(eraser: Eraser, told: Set<string>): Editor<Target> {
+function editorFor(eraser: Eraser, told: Set<string>, beforeFile: () => void): Editor<Target> {
   const files = new FileEraser(eraser);
   const newHits = () => {
     eraser.hits = new Map();
@@ -84,9 +82,9 @@ function editorFor(eraser: Eraser, told: Set<string>): Editor<Target> {
   return {
     name: (name) => ({ hits: newHits(), value: eraser.name(name) }),
     message: (bytes) => ({ hits: newHits(), value: mapText(bytes, message) }),
-    file: async (path, bytes, beside) => ({
-      hits: newHits(),
-      value: await files.erase(path, bytes, beside),
-    }),
+    async file(path, bytes, beside) {
+      beforeFile();
+      return { hits: newHits(), value: await files.erase(path, bytes, beside) };
+    },
   };
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { inspect } from '../../base/files.js';
+import { withProgress } from '../../base/progress.js';
 import type { Repository } from '../../git/repository.js';
 import { type Opened, withPreview, withRewriting } from '../../git/rewrite/open.js';
 import { decide, isSame } from '../../git/rewrite/stage.js';
@@ -52,7 +53,10 @@ export async function forgetHere(brain: Brain, { targets, kept }: Chosen, yes: b
     await adopt(one, scope);
   }
   const underSyncLocks = repositories.reduceRight((work, one) => () => withSyncLock(one, work), destroy);
-  const surveyed = await (yes ? underSyncLocks() : withPreview(repositories, context.env, survey));
+  const surveyed = await withProgress('forget', context.progress, (onStep) => {
+    onStep(yes ? 'rewriting the repositories' : 'searching the repositories');
+    return yes ? underSyncLocks() : withPreview(repositories, context.env, survey);
+  });
 
   const scopes = surveyed.filter(({ isTouched }) => isTouched).map(({ found }) => found);
   const toSync = surveyed

@@ -34,12 +34,12 @@ export default defineOperation({
     }
     if (dir !== undefined) {
       if (!fix && !allow && (type ?? 'public') === 'public')
-        return reportOn([await viewOfClone(context, resolve(context.cwd, dir))], []);
+        return reportOn(context, [await viewOfClone(context, resolve(context.cwd, dir))], []);
       throw wrongCall('a folder outside a home is public, and can only be checked', 'mend it in a home, and sync');
     }
     const commits =
       fix || allow ? await (await import('./fix-files.js')).fixFiles(call.brain, { fix, allow, type }) : [];
-    return reportOn(await wholeViews(call.brain, type), commits);
+    return reportOn(context, await wholeViews(call.brain, type), commits);
   },
 
   describe: describeReport,

@@ -89,6 +89,7 @@ async function diagnose(
   const scopes = (brain && grant?.read.filter((scope) => scope === 'personal' || !isStandIn(brain.home))) ?? [];
   if (brain && scopes.length > 0) {
     for (const scope of scopes) {
+      context.progress?.(`checking the ${scope} repository`);
       if (fix) repaired.push(...((await probe(() => repairLedger(brain, scope))) ?? []));
       for (const look of [readLedger, assertNoStaleLock, assertPrivate]) await probe<unknown>(() => look(brain, scope));
       const state = (await probe(() => stateOf(brain, scope))) ?? 'cannot be written to';
@@ -190,7 +191,7 @@ function assertPrivate({ context: { fs }, repositories }: Brain, scope: Scope): 
 
 /** The faults of the files are `vant check`'s to list. A ledger's has been reported already. */
 async function assertFilesSound(brain: Brain): Promise<void> {
-  const { findings } = await reportOn(await wholeViews(brain), []);
+  const { findings } = await reportOn(brain.context, await wholeViews(brain), []);
   const errors = findings.filter(({ severity, file }) => severity === 'error' && file !== LEDGER_PATH);
   if (errors.length === 0) return;
   throw new VantError('CHECK_FAILED', `the brain's files have ${count(errors.length, 'error')}`, {

@@ -65,7 +65,7 @@ async function mend(workspace: Workspace): Promise<Committed[]> {
   const read = attempt(() => view.ledger);
   // With no ledger to go by, no stamp has a right answer.
   const old = read instanceof VantError || waiting.has(LEDGER_PATH) ? undefined : read;
-  const { files, ledger } = fixBrain(view.snapshot.files, old, waiting);
+  const { files, ledger } = fixBrain(view.snapshot.files, old, waiting, workspace.brain.context.progress);
   if (ledger && ledger !== old) files.set(LEDGER_PATH, printLedger(ledger));
   return [...arrived, ...(await save(workspace, files, `fix ${someFiles([...files.keys()])}`))];
 }

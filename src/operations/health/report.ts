@@ -1,6 +1,8 @@
 import { attempt, VantError } from '../../base/errors.js';
+import type { Progress } from '../../base/progress.js';
 import type { Repository } from '../../git/repository.js';
 import type { Brain } from '../../home/brain.js';
+import type { Context } from '../../home/context.js';
 import { type View, viewsOf } from '../../home/view.js';
 import { checkBrain, type RatedFinding } from '../../model/check/check-brain.js';
 import { findingOf } from '../../model/check/check-file.js';
@@ -25,18 +27,18 @@ export interface Report {
 /** Every file of each scope that the call may read. */
 export const wholeViews = (brain: Brain, type?: Scope): Promise<View[]> => viewsOf(brain, (paths) => paths, type);
 
-export async function reportOn(views: View[], commits: Committed[]): Promise<Report> {
-  const findings = (await Promise.all(views.map(findingsIn))).flat();
+export async function reportOn({ progress }: Context, views: View[], commits: Committed[]): Promise<Report> {
+  const findings = (await Promise.all(views.map((view) => findingsIn(view, progress)))).flat();
   return { ok: findings.every(({ severity }) => severity !== 'error'), findings, commits };
 }
 
-async function findingsIn(view: View): Promise<Report['findings']> {
+async function findingsIn(view: View, progress?: Progress): Promise<Report['findings']> {
   const files = new Map(view.snapshot.files);
   for (const [path, content] of files) {
     if (!(await matters(view.repository, path, content instanceof VantError))) files.delete(path);
   }
   const ledger = attempt(() => view.ledger);
-  const findings = checkBrain(files, ledger instanceof VantError ? undefined : ledger, view.scope);
+  const findings = checkBrain(files, ledger instanceof VantError ? undefined : ledger, view.scope, progress);
   // A ledger that was deleted, or a level of trust that is none, shows in no file's form.
   const trust = view.scope === 'public' && attempt(() => trustIn(view));
   for (const [path, fault] of Object.entries({ [LEDGER_PATH]: ledger, [SUCCESSION_PATH]: trust })) {

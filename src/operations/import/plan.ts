@@ -1,6 +1,5 @@
 import { VantError } from '../../base/errors.js';
 import { remember } from '../../base/memo.js';
-import { progressTo } from '../../base/progress.js';
 import type { Brain } from '../../home/brain.js';
 import { allPages, sidesNamed } from '../../home/pages.js';
 import type { View } from '../../home/view.js';
@@ -88,11 +87,13 @@ export class Plan {
   /** Gives the files to write. A source that cannot be taken stops no other. Where it is the only one, it is an error. */
   async takeAll(sources: Sources): Promise<Map<string, Buffer>> {
     const originsBefore = printOrigins(this.origins);
-    const progress = progressTo(this.brain.context.notify);
     for (const [done, [source, file]] of [...sources].entries()) {
       try {
         if (file instanceof VantError) throw file;
-        progress(`importing ${source}, file ${done + 1} of ${sources.size}`, file.document.bytes.length);
+        this.brain.context.progress?.(
+          `importing ${source}, file ${done + 1} of ${sources.size}`,
+          file.document.bytes.length,
+        );
         await this.take(source, file);
       } catch (fault) {
         if (!(fault instanceof VantError) || sources.size === 1) throw fault;

@@ -3,7 +3,6 @@ import { attempt, toVantError, VantError } from '../../base/errors.js';
 import { type Fs, inspect, listIfThere, readIfThere } from '../../base/files.js';
 import { LIMITS, tooLarge } from '../../base/limits.js';
 import { remember } from '../../base/memo.js';
-import { progressTo } from '../../base/progress.js';
 import { compareText } from '../../base/text.js';
 import { notPlain } from '../../git/store/folder.js';
 import type { Brain } from '../../home/brain.js';
@@ -55,7 +54,6 @@ export async function readSources(brain: Brain, given: string, scope: Scope): Pr
   const sources: Sources = new Map();
   const ledgerAt = ledgerFinder(fs);
   const seen = new Set<string>();
-  const progress = progressTo(brain.context.notify);
   /** The files whose `@path` lines are still to be followed, the nearest first. */
   const including: { dir: string; document: Document; hops: number }[] = [];
 
@@ -64,7 +62,7 @@ export async function readSources(brain: Brain, given: string, scope: Scope): Pr
     const source = relative(base, path);
     const name = pathInside(base, path) ?? pathInside(top, path) ?? basename(path);
     const read = (): Incoming => {
-      progress(`reading ${source}`, inspect(fs, real)?.size);
+      brain.context.progress?.(`reading ${source}`, inspect(fs, real)?.size);
       const [project] = projectsOf(dirname(real));
       const inGit = project && { project, path: pathInside(project.dir, real) as string };
       return { ...readSource(fs, real, source, pathFor(name), ledgerAt(dirname(real))), inGit };

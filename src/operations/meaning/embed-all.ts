@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { quickHash } from '../../base/text.js';
 import { isTaken, pause, withLock } from '../../git/lock/lock.js';
-import { withProgress } from '../../git/remote/progress.js';
 import type { Brain } from '../../home/brain.js';
 import { assertNotCancelled } from '../../home/context.js';
 import { openIndex } from '../search/open-index.js';
@@ -13,7 +12,11 @@ import { type InstalledModel, installedModel, modelFolder } from './installed.js
 const SAVE_EVERY_MS = 2000;
 
 /** Makes the vectors that the brain lacks, after any other process that is at it. It stops if the model is removed. */
-export function embedAll(brain: Brain, model: InstalledModel, withinMs = Number.POSITIVE_INFINITY): Promise<Embedded> {
+export async function embedAll(
+  brain: Brain,
+  model: InstalledModel,
+  withinMs = Number.POSITIVE_INFINITY,
+): Promise<Embedded> {
   const { context, repositories } = brain;
   const end = performance.now() + withinMs;
   const lock = modelFolder(context, model.id, `embedding-${quickHash(repositories.public.dir).toString(36)}`);
@@ -24,29 +27,29 @@ export function embedAll(brain: Brain, model: InstalledModel, withinMs = Number.
   };
   const current = async () => vectorsOf(brain, await openIndex(brain), model);
 
-  async function fillAll(report: (step: string) => void): Promise<void> {
+  async function fillAll(): Promise<void> {
     const files = await current();
     let { texts, missing } = countOf(files);
     for (const vectors of files.filter(({ canBeStored }) => canBeStored)) {
       while (!vectors.isDone && mayGoOn()) {
         const embed = await embedderFor(context, model);
         const until = performance.now() + SAVE_EVERY_MS;
-        missing -= vectors.fill(embed, () => performance.now() < until);
+        missing -= vectors.fill(embed, (made) => {
+          context.progress?.(`making vectors: ${texts - missing + made} of ${texts} texts`);
+          return performance.now() < until;
+        });
         if (isInstalled()) vectors.save();
         if (!vectors.isOnDisk) return;
-        report(`${texts - missing} of ${texts} texts`);
         await nextTurn();
       }
     }
   }
 
-  return withProgress('making vectors', context.notify, async (report) => {
-    // To wait inside `withLock` would end in an error after two minutes, and a large brain takes longer.
-    while (mayGoOn() && isTaken(context.fs, lock)) {
-      report('waiting for the process that is making them already');
-      await pause(100);
-    }
-    if (mayGoOn()) await withLock(context.fs, lock, () => fillAll(report));
-    return countOf(await current());
-  });
+  // To wait inside `withLock` would end in an error after two minutes, and a large brain takes longer.
+  while (mayGoOn() && isTaken(context.fs, lock)) {
+    context.progress?.('waiting for the process that is making the vectors already');
+    await pause(100);
+  }
+  if (mayGoOn()) await withLock(context.fs, lock, fillAll);
+  return countOf(await current());
 }

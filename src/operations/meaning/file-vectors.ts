@@ -60,10 +60,10 @@ export class FileVectors {
   }
 
   /** Makes the missing vectors, for as long as `mayGoOn` says so, and gives their number. */
-  fill(embed: Embed, mayGoOn = () => true): number {
+  fill(embed: Embed, mayGoOn = (_made: number) => true): number {
     let made = 0;
     for (const row of this.table.missingRows()) {
-      if (!mayGoOn()) break;
+      if (!mayGoOn(made)) break;
       this.table.set(row, embed((this.pieces[row] as Piece).text, 'entry'));
       this.isStored = false;
       made++;

@@ -1,4 +1,5 @@
 import { attempt, VantError } from '../../base/errors.js';
+import type { Progress } from '../../base/progress.js';
 import { count } from '../../base/text.js';
 import type { Brain } from '../../home/brain.js';
 import { ALL_ITEMS, type View, viewOf } from '../../home/view.js';
@@ -20,24 +21,28 @@ export interface Conversion {
 export async function convertStamps(given: Brain): Promise<Conversion> {
   const brain = { ...given, context: { ...given.context, branch: undefined } };
   const view = await viewOf(brain, 'public', ALL_ITEMS);
-  const found = attempt(() => convertIn(view));
+  const found = attempt(() => convertIn(view, brain.context.progress));
   if (found instanceof VantError) {
     brain.context.notify(`old stamps were not looked at: ${found.message}`);
     return { converted: 0, unmatched: [] };
   }
   if (found.converted === 0) return { converted: 0, unmatched: found.unmatched };
   return write(brain, 'public', async (workspace) => {
-    const { documents, ledger, converted, unmatched } = convertIn(await workspace.view(ALL_ITEMS));
+    const { documents, ledger, converted, unmatched } = convertIn(
+      await workspace.view(ALL_ITEMS),
+      brain.context.progress,
+    );
     const subject = `migrate ${count(converted, 'old stamp')}`;
     await workspace.saveDocuments(documents, ledger, { kind: 'migrate', subject, events: [] });
     return { converted, unmatched };
   });
 }
 
-function convertIn(view: View) {
+function convertIn(view: View, progress?: Progress) {
   const result = { documents: [] as Document[], ledger: view.ledger, converted: 0, unmatched: [] as string[] };
   for (const [path, content] of view.snapshot.files) {
     if (formatOf(path) !== 'md' || content instanceof VantError) continue;
+    progress?.(`looking for old stamps in ${path}`);
     let { bytes, dropped, left } = dropOldStamps(content, marksOfFile(view.ledger, path));
     if (dropped > 0) {
       const document = parseDocument(path, bytes);

@@ -50,7 +50,7 @@ async function carryOut(brain: Brain, moves: Move[]): Promise<void> {
   const originals = new Map(
     moved.map((move) => [move, context.fs.readFileSync(modelsOf(home, move.scope, move.path))]),
   );
-  applyMoves(context.fs, home, brain.name, moves);
+  applyMoves(context.fs, home, brain.name, moves, context.progress);
   verify(brain, originals);
   for (const scope of SCOPES) {
     const paths = moved.filter((move) => move.scope === scope).map(({ path }) => path);

@@ -53,7 +53,12 @@ const BOILERPLATE = /^(readme|licen[cs]e|copying)[^/]*$|^\.git(ignore|attributes
 
 /** The remote's branches of private memory. Refuses one that holds anything else. `scratch` may be fetched into. */
 export async function privateBranchesAt(context: Context, address: Address, scratch: Repository): Promise<string[]> {
-  const transport = transportFor({ repository: scratch, address, env: context.env, progress: context.notify });
+  const transport = transportFor({
+    repository: scratch,
+    address,
+    env: context.env,
+    progress: (step) => context.progress?.(step),
+  });
   const { names } = await transport.branches();
   const others = names.filter((name) => !isPrivateBranch(name));
   const [only] = others;

@@ -12,7 +12,12 @@ import type { Peer } from '../sync/peer.js';
  * that a plain `git push` there still goes nowhere.
  */
 export function privatePeer(context: Context, repository: Repository, address: Address, name: string): Peer {
-  const transport = transportFor({ repository, address, env: context.env, progress: context.notify });
+  const transport = transportFor({
+    repository,
+    address,
+    env: context.env,
+    progress: (step) => context.progress?.(step),
+  });
   const ref = SYNCED_PRIVATELY + createHash('sha1').update(`${address.url}\n${name}`).digest('hex');
   const lastSynced = () => repository.ref(ref);
   return {

@@ -1,4 +1,5 @@
 import { VantError } from '../../base/errors.js';
+import type { Progress } from '../../base/progress.js';
 import { printable } from '../../base/text.js';
 import type { Objects } from '../../git/store/objects.js';
 import { listTree, treeOf } from '../../git/store/trees.js';
@@ -27,9 +28,10 @@ export async function checkIncoming(
   { tip, label, isKnownBrain }: Source,
   bases: string[],
   allowed?: Set<string>,
+  progress?: Progress,
 ): Promise<Finding[]> {
   const tree = await treeOf(objects, tip);
-  const findings = await checkTree(objects, tree, await treesOf(objects, bases), allowed);
+  const findings = await checkTree(objects, tree, await treesOf(objects, bases), allowed, progress);
   if (bases.length === 0 && !isKnownBrain) assertBrain([...(await listTree(objects, tree)).keys()], label);
   const [first, ...others] = findings.filter(stopsIncoming);
   if (!first) return findings.map(withAdviceForShared);

@@ -1,5 +1,6 @@
 import { messageOf, VantError } from '../../base/errors.js';
 import { groupBy } from '../../base/memo.js';
+import type { Progress } from '../../base/progress.js';
 import { notPlain } from '../../git/store/folder.js';
 import type { Objects } from '../../git/store/objects.js';
 import { diffTrees, isPlain, type Leaf, leafAt, listTree, treeOf } from '../../git/store/trees.js';
@@ -24,11 +25,15 @@ export async function checkTree(
   tree: Tree,
   origins: readonly Tree[],
   alsoAllowed: Iterable<string> = [],
+  progress?: Progress,
 ): Promise<Finding[]> {
   const allowed = new Set([...(await allowedIn(objects, tree)), ...alsoAllowed]);
   const findings: Finding[] = [];
   const changes = await changesFromAll(objects, tree, origins);
-  for (const change of changes) findings.push(...(await faultsOf(objects, change, allowed)));
+  for (const change of changes) {
+    progress?.(`checking ${change.path}`);
+    findings.push(...(await faultsOf(objects, change, allowed)));
+  }
   return [...findings, ...(await newCaseClashes(objects, tree, changes))];
 }
 

@@ -16,11 +16,12 @@ export const preferField = () =>
 export async function mergeIntoBranch(workspace: Workspace, source: Source, options: MergeOptions): Promise<Received> {
   const { draft } = workspace;
   const { objects, tip: ours } = draft;
+  const { progress } = workspace.brain.context;
   const theirs = source.tip;
   const ancestry = await Ancestry.of(draft.repository);
   const bases = ours ? await ancestry.mergeBases([ours], [theirs]) : [];
   if (bases.includes(theirs)) return NOTHING_RECEIVED;
-  const warnings = await checkIncoming(objects, source, bases, await workspace.allowed());
+  const warnings = await checkIncoming(objects, source, bases, await workspace.allowed(), progress);
   const received = await summarize(objects, await ancestry.between(ours ? [ours] : [], theirs));
   if (!ours || bases.includes(ours)) {
     await draft.fastForward(theirs, workspace.brain.context.now);
@@ -29,13 +30,19 @@ export async function mergeIntoBranch(workspace: Workspace, source: Source, opti
 
   const { mergeCommits } = await import('./merge-commits.js');
   const story = await storySince(objects, ancestry, bases, [ours, theirs]);
-  const informed = { ...options, story, scope: workspace.scope };
+  const informed = { ...options, story, scope: workspace.scope, progress };
   const { files, decisions } = await mergeCommits(objects, ancestry, { bases, ours, theirs }, informed);
   const body = decisions.map(({ file, message }) => `${file}: ${message}`).join('\n');
   const note = { kind: 'merge', subject: `merge ${source.label} into ${draft.branch}`, body } as const;
   await workspace.commit(files, { ...note, parents: [ours, theirs] }, workspace.brain.context.agent);
   // Two files within the limits can make one that is not, and no teammate would take that.
-  const made = await checkTree(objects, await treeOf(objects, draft.tip), await treesOf(objects, [ours, theirs]));
+  const made = await checkTree(
+    objects,
+    await treeOf(objects, draft.tip),
+    await treesOf(objects, [ours, theirs]),
+    [],
+    progress,
+  );
   refuseFindings(made.filter(stopsIncoming), 'nothing was merged');
   return { received, decisions, warnings: [...warnings, ...made] };
 }

@@ -33,7 +33,13 @@ export async function remoteOf(brain: Brain, url: string | undefined): Promise<R
   const saved = address.url === stored?.url;
   const name = saved && !hasToken ? ORIGIN : undefined;
   const origin = new Origin(repository, address, saved);
-  const transport = transportFor({ repository, address, name, env: context.env, progress: context.notify });
+  const transport = transportFor({
+    repository,
+    address,
+    name,
+    env: context.env,
+    progress: (step) => context.progress?.(step),
+  });
   const fetch = (branch: string) => transport.fetch(branch, origin.known(branch)[0] ?? origin.knownBeside(branch)[0]);
   return { origin, transport, fetch };
 }

@@ -161,13 +161,12 @@ describe('the answers are the same', () => {
   });
 });
 
-test('a long first build shows progress; after it, only new commits are read', async () => {
+test('after a long first build, only new commits are read', async () => {
   const brain = await onDisk();
   const shapes = Array.from({ length: 5001 }, () => ({ back: [1], agent: 'ann', file: 'data.bin', skew: 0 }));
   const ids = importHistory(brain, shapes);
   brain.git('update-ref', 'HEAD', ids.at(-2));
-  const { stderr } = brain.world.vant(['log', '--limit', '1']);
-  expect(stderr).toBe('indexing the public history: 5000 commits so far\n');
+  expect(brain.world.vant(['log', '--limit', '1']).status).toBe(0);
   brain.git('update-ref', 'HEAD', ids.at(-1));
   expect(brain.world.vant(['log', '--public', '--limit', '1'])).toMatchObject({
     stderr: '',

@@ -4,7 +4,7 @@ import { comparePositions } from '../../../git/history/rows.js';
 import { eventsOfCommit } from '../../../history/index-commit.js';
 import { joinNewestFirst } from '../../../history/newest-first.js';
 import { TOPICS } from '../../../history/topics.js';
-import { type LogEntry, logEntryOf, trailOf } from '../../../history/trail.js';
+import { type LogEntry, logEntryOf, type Trail, trailOf } from '../../../history/trail.js';
 import type { Brain } from '../../../home/brain.js';
 import { excerpt } from '../../../model/check/secrets.js';
 import { fileKey } from '../../../model/document/file-names.js';
@@ -24,6 +24,8 @@ const MOST_ENTRIES_TRACED = 200;
 
 /** Asks history what else rests on one change. The files alone cannot tell whose work an entry is. */
 export class Dependents {
+  private readonly trail: Trail;
+
   private constructor(
     private readonly brain: Brain,
     private readonly change: LogEntry,
@@ -32,10 +34,17 @@ export class Dependents {
     /** For each file of the change, the paths that it has had since, oldest first. */
     private readonly paths: string[][],
     readonly events: FoundEvent[],
-  ) {}
+  ) {
+    this.trail = trailOf(brain, change.scope);
+  }
 
   static async of(brain: Brain, change: LogEntry, chosen: ReadonlySet<string>, paths: string[][]): Promise<Dependents> {
-    const events = await eventsOfCommit(brain.repositories[change.scope], change.scope, change.commit);
+    const events = await eventsOfCommit(
+      brain.repositories[change.scope],
+      change.scope,
+      change.commit,
+      brain.context.progress,
+    );
     return new Dependents(brain, change, chosen, paths, events);
   }
 
@@ -108,9 +117,10 @@ export class Dependents {
   /** What else happened to the event's entry, on either side of the change. Each list is newest first. */
   private async around({ file, entry }: EntryEvent): Promise<Record<'later' | 'earlier', Dependent[]>> {
     const { scope, commit } = this.change;
+    this.brain.context.progress?.(`looking for later work on ${file}`);
     const found = { later: [] as Dependent[], earlier: [] as Dependent[] };
     const names = [...new Set(this.namesOf(file).map(fileKey))];
-    const hitsIn = (name: string) => trailOf(this.brain, scope).topic(TOPICS.entry(name, keyOf(entry)));
+    const hitsIn = (name: string) => this.trail.topic(TOPICS.entry(name, keyOf(entry)));
     let side = found.later;
     for await (const [hit, name] of joinNewestFirst(names, hitsIn, comparePositions)) {
       const { event } = hit.detail;
@@ -127,7 +137,7 @@ export class Dependents {
   private async laterIn(file: string): Promise<Dependent[]> {
     const { scope, commit, date } = this.change;
     const found: Dependent[] = [];
-    for await (const row of trailOf(this.brain, scope).topic(TOPICS.file(file))) {
+    for await (const row of this.trail.topic(TOPICS.file(file))) {
       if (row.oid === commit || row.time < Date.parse(date) || found.length === MOST_LISTED) break;
       if (row.data.kind !== 'merge' && !this.chosen.has(row.oid)) found.push({ change: logEntryOf(row, scope) });
     }

@@ -53,7 +53,8 @@ export async function planUndo(workspace: Workspace, changes: LogEntry[], keepSh
     kept: [],
   };
   const { renames } = await uncommittedEffects(await workspace.view(ALL_ITEMS));
-  for (const change of changes) {
+  for (const [done, change] of changes.entries()) {
+    brain.context.progress?.(`taking back change ${done + 1} of ${changes.length}`);
     const { paths, before, after, wordings } = await versionsOf(brain, change);
     const names = await namesSince(brain, change, [...after.keys()], renames, chosen);
     const nameToday = (path: string) => names.get(path)?.at(-1) ?? path;
@@ -66,7 +67,7 @@ export async function planUndo(workspace: Workspace, changes: LogEntry[], keepSh
     const asToday = (tree: Tree): Tree =>
       new Map([...unchanged, ...[...tree].map(([path, bytes]) => [nameToday(path), bytes] as const)]);
 
-    const reversal = reverse(asToday(before), asToday(after), current, change.date);
+    const reversal = reverse(asToday(before), asToday(after), current, change.date, brain.context.progress);
     const dependents = await Dependents.of(brain, change, chosen, [...names.values()]);
     const verdict = await judge(dependents, reversal, keepShared);
     if (verdict === 'shared') plan.kept.push(change);

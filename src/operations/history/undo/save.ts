@@ -49,8 +49,8 @@ const nameOf = ({ commit, scope, kind, subject }: LogEntry) =>
   `${shortId(commit)}: ${scope === 'public' && kind === 'publish' ? kind : subject}`;
 
 /** A test for words that an entry of a file has now, and that none will have once the plan is carried out. */
-function withdrawnBy({ draft, scope }: Workspace, { files, previous }: Plan) {
-  const comparer = new Comparer(draft.repository, scope);
+function withdrawnBy({ brain, draft, scope }: Workspace, { files, previous }: Plan) {
+  const comparer = new Comparer(draft.repository, scope, undefined, brain.context.progress);
   const versions = new Map(
     [...files]
       .filter(([path]) => isItem(path))
