@@ -1,6 +1,6 @@
-import type * as z from 'zod/mini';
 import type { Caller } from '../home/context.js';
 import type { AnyOperation, Whole } from '../pipeline/define.js';
+import type { Unchecked } from '../pipeline/fields.js';
 import { runOperation } from '../pipeline/run.js';
 
 /** Every operation by name: the methods of the library's handle. Each is loaded on first use. */
@@ -85,7 +85,7 @@ export const ALL_OPERATIONS = {
 export type OperationName = keyof typeof ALL_OPERATIONS;
 type Definition<Name extends OperationName> = Awaited<ReturnType<(typeof ALL_OPERATIONS)[Name]>>['default'];
 
-export type Input<Name extends OperationName> = z.input<z.ZodMiniObject<Definition<Name>['input']>>;
+export type Input<Name extends OperationName> = Unchecked<Definition<Name>['input']>;
 export type Result<Name extends OperationName> = Whole<ReturnType<Definition<Name>['run']>>;
 
 export const loadOperation = async (name: OperationName): Promise<AnyOperation> =>

@@ -1,8 +1,7 @@
-import type * as z from 'zod/mini';
 import type { Brain } from '../home/brain.js';
 import type { Context } from '../home/context.js';
 import type { Scope } from '../model/document/file-names.js';
-import type { Fields } from './fields.js';
+import type { Checked, Fields, Unchecked } from './fields.js';
 
 /** `any` is at least one scope: the one that the input's `type` names, if it does. */
 export type Need = Scope | 'any' | 'both';
@@ -26,8 +25,6 @@ export interface Call {
   readonly brain: Brain;
 }
 
-type Checked<Shape extends Fields> = z.output<z.ZodMiniObject<Shape>>;
-
 /** An operation that gives its results one by one, as a generator, comes to a list of them. */
 export type Whole<Outcome> = Outcome extends AsyncIterable<infer Item> ? Item[] : Awaited<Outcome>;
 
@@ -44,7 +41,7 @@ export interface Operation<Shape extends Fields = Fields, Outcome = unknown> {
   autoSync?: AutoSync | 'never';
   run(call: Call, input: Checked<Shape>): Outcome;
   /** The result as a person or a model reads it. Where it names a call to make next, `door` says in whose terms. */
-  describe(result: Whole<Outcome>, input: z.input<z.ZodMiniObject<Shape>>, door?: Door): string | string[];
+  describe(result: Whole<Outcome>, input: Unchecked<Shape>, door?: Door): string | string[];
   /** Set where the result is files exactly as they are written. In any other result, secrets are hidden. */
   verbatim?: true;
 }

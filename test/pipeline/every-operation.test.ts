@@ -7,7 +7,6 @@ import { open } from '../../src/doors/library/index.js';
 import { resolveCall, schemaOf } from '../../src/doors/mcp/tool-input.js';
 import { TOOLS } from '../../src/doors/mcp/tools.js';
 import { ALL_OPERATIONS, loadOperation, OPERATIONS } from '../../src/operations/index.js';
-import { infoOf } from '../../src/pipeline/fields.js';
 import { runOperation } from '../../src/pipeline/run.js';
 import { memoryBrain, refusal, session } from '../support/in-process.js';
 import { connect } from '../support/mcp.js';
@@ -25,15 +24,14 @@ const ID = 'k7m2xqptd';
 const NAMES = Object.keys(OPERATIONS);
 
 /** A value that the field takes. */
-function sample(key, schema) {
-  const { type, choices } = infoOf(schema);
+function sample(key, { type, choices }) {
   const byKey = { id: ID, ttl: '7d', at: 'now', since: 'now', until: 'now', brain: 'vant' };
   return byKey[key] ?? choices?.at(-1) ?? { boolean: true, integer: 300, list: ['notes'] }[type] ?? 'notes';
 }
 
 const samples = ({ input }, wanted = () => true) =>
   Object.fromEntries(
-    Object.entries(input).flatMap(([key, schema]) => (wanted(key, infoOf(schema)) ? [[key, sample(key, schema)]] : [])),
+    Object.entries(input).flatMap(([key, field]) => (wanted(key, field) ? [[key, sample(key, field)]] : [])),
   );
 const required = (operation) => samples(operation, (_, { optional }) => !optional);
 

@@ -1,6 +1,6 @@
-import fs from 'node:fs';
 import { CommanderError, Command as Program } from 'commander';
 import { toVantError, VantError } from '../../base/errors.js';
+import type { Fs } from '../../base/files.js';
 import { remember } from '../../base/memo.js';
 import { safeJson } from '../../base/text.js';
 import type { Caller } from '../../home/context.js';
@@ -15,6 +15,9 @@ import { GLOBAL_OPTIONS, inputOf, optionsOf } from './options.js';
 import { printResult } from './output.js';
 import { inOrderOfTasks, taskOf } from './tasks.js';
 import { put, say } from './terminal.js';
+
+/** For an `import` of a whole module, the bundler would first copy each of its hundred names. */
+const fs: Fs = require('node:fs');
 
 /** An entry pasted with its bullet is text, and no option. This prefix, which no argument can hold, hides it. */
 const TEXT = '\0';

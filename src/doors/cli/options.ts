@@ -2,7 +2,7 @@ import type { Scope } from '../../model/document/file-names.js';
 import { ALL_SCOPES } from '../../model/document/file-names.js';
 import { isEntryId } from '../../model/match/entry-id.js';
 import type { FieldInfo, Fields } from '../../pipeline/fields.js';
-import { infoOf, wrongCall } from '../../pipeline/fields.js';
+import { wrongCall } from '../../pipeline/fields.js';
 import { fromText } from '../from-text.js';
 import type { Command, Given } from './command.js';
 
@@ -29,7 +29,7 @@ const flagOf = ({ flags }: Command, key: string) =>
 function optionFields(command: Command, fields: Fields): [key: string, FieldInfo][] {
   const named = argumentsOf(command).flatMap(({ name }) => name.split('|'));
   const taken = [...named, ...Object.keys(command.fixed ?? {}), ...(command.omit ?? []), 'agent'];
-  return Object.entries(fields).flatMap(([key, schema]) => (taken.includes(key) ? [] : [[key, infoOf(schema)]]));
+  return Object.entries(fields).filter(([key]) => !taken.includes(key));
 }
 
 export function optionsOf(command: Command, fields: Fields): [flags: string, help: string][] {
@@ -72,7 +72,7 @@ function fromArguments(command: Command, fields: Fields, args: string[]): Given 
   }
   const input: Given = {};
   for (const [at, { name, takesRest }] of expected.slice(0, args.length).entries()) {
-    const info = infoOf(fields[name] as Fields[string]);
+    const info = fields[name] as FieldInfo;
     const words = takesRest ? args.slice(at) : args.slice(at, at + 1);
     input[name] = info.type === 'list' ? words : fromText(info, words.join(' '));
   }

@@ -1,7 +1,6 @@
-import * as z from 'zod/mini';
 import type { Input, OperationName, Result } from '../../operations/index.js';
 import { OPERATIONS } from '../../operations/index.js';
-import { checkInput } from '../../pipeline/fields.js';
+import { checkInput, field, optional } from '../../pipeline/fields.js';
 import type { Settings } from '../environment.js';
 import { call } from './call.js';
 
@@ -26,7 +25,7 @@ export type Vant = { [Name in keyof typeof OPERATIONS]: Method<Name> };
 
 /** A handle on one home. It holds nothing open, and each call sees the brain as it is then. */
 export function open(given: Settings = {}): Vant {
-  const text = z.optional(z.string());
+  const text = optional(field.string('text', ''));
   const settings = checkInput({ home: text, project: text, brain: text, branch: text, agent: text, cwd: text }, given);
   const method = (name: OperationName) => (input?: Input<OperationName>, options?: CallOptions) =>
     call(settings, name, input, options?.signal);

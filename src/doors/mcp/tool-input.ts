@@ -2,7 +2,7 @@ import { excerpt } from '../../model/check/secrets.js';
 import { loadOperation } from '../../operations/index.js';
 import type { AnyOperation } from '../../pipeline/define.js';
 import type { FieldInfo } from '../../pipeline/fields.js';
-import { infoOf, unknownKey, wrongCall } from '../../pipeline/fields.js';
+import { unknownKey, wrongCall } from '../../pipeline/fields.js';
 import { fromText } from '../from-text.js';
 import type { Args, Tool } from './tools.js';
 
@@ -11,10 +11,8 @@ import type { Args, Tool } from './tools.js';
 /** A tool with more operations than this lets the caller name one, as its `action`. */
 const hasActions = ({ operations }: Tool) => operations.length > 2;
 
-const fieldIn = (tool: Tool, { input }: AnyOperation, key: string): FieldInfo | undefined => {
-  const schema = input[tool.renames?.[key] ?? key];
-  return schema && infoOf(schema);
-};
+const fieldIn = (tool: Tool, { input }: AnyOperation, key: string): FieldInfo | undefined =>
+  input[tool.renames?.[key] ?? key];
 
 /** Every field has one plain type, since some models' APIs refuse a union. */
 export function schemaOf(tool: Tool, operations: AnyOperation[]) {

@@ -1,6 +1,6 @@
-import type * as z from 'zod/mini';
 import { OPERATIONS } from '../../operations/index.js';
 import type { Whole } from '../../pipeline/define.js';
+import type { Unchecked } from '../../pipeline/fields.js';
 
 const { learn, edit, move, remove, pin, unpin, publish, unpublish, mark } = OPERATIONS;
 const { review, log, undo, forget, recall, sync, start } = OPERATIONS;
@@ -25,5 +25,5 @@ export const OFFERED = {
 export type Offered = keyof typeof OFFERED;
 type Definition<Name extends Offered> = Awaited<ReturnType<(typeof OFFERED)[Name]>>['default'];
 
-export type Input<Name extends Offered> = z.input<z.ZodMiniObject<Definition<Name>['input']>>;
+export type Input<Name extends Offered> = Unchecked<Definition<Name>['input']>;
 export type Result<Name extends Offered> = Whole<ReturnType<Definition<Name>['run']>>;
