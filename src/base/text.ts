@@ -62,3 +62,5 @@ export function quickHash(text: string): number {
 
 /** A time as Vant prints it: the day and the minute, in UTC. */
 export const minuteOf = (iso: string | undefined): string => (iso ?? '').slice(0, 16).replace('T', ' ');
+
+export const indent = (text: string, by: number): string => text.replace(/\n(?=[^\n])/g, `\n${' '.repeat(by)}`);

@@ -5,7 +5,7 @@ import type { Caller } from '../home/context.js';
 export type Settings = Partial<Pick<Caller, 'home' | 'project' | 'brain' | 'branch' | 'agent' | 'cwd'>>;
 
 /** The part of a caller that is plain data, and so can cross to another thread. */
-export type Environment = Omit<Caller, 'fs' | 'emit' | 'notify' | 'signal'>;
+export type Environment = Omit<Caller, 'fs' | 'emit' | 'notify' | 'signal' | 'checkouts'>;
 
 const agentIn = (env: Caller['env'], otherwise = 'unknown'): string => env.VANT_AGENT_ID || otherwise;
 

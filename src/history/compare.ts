@@ -4,6 +4,7 @@ import type { Repository } from '../git/repository.js';
 import type { Commit } from '../git/store/objects.js';
 import { contentOf } from '../git/store/snapshot.js';
 import { type Difference, diffTrees, type Leaf, treeOf } from '../git/store/trees.js';
+import { documentIn } from '../home/documents.js';
 import type { View } from '../home/view.js';
 import { type Document, emptyDocument } from '../model/document/document.js';
 import { isItem, LEDGER_PATH, type Scope } from '../model/document/file-names.js';
@@ -129,7 +130,7 @@ export class Comparer {
 
   parse(path: string, bytes: Buffer | undefined): Document {
     this.progress?.(`reading ${path}`, bytes?.length);
-    const other = this.lastParsed.get(path) ?? attempt(() => this.today?.document(path));
+    const other = this.lastParsed.get(path) ?? attempt(() => this.today && documentIn(this.today, path));
     const document = bytes && attempt(() => parseVersion(path, bytes, other instanceof VantError ? undefined : other));
     if (!document || document instanceof VantError) return emptyDocument(path);
     this.lastParsed.set(path, document);

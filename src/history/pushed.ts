@@ -3,9 +3,10 @@ import { Ancestry } from '../git/history/ancestry.js';
 import { TRACKING } from '../git/remote/origin.js';
 import { listRefs } from '../git/store/refs.js';
 import type { Brain } from '../home/brain.js';
-import { parseDocument, withKey } from '../model/document/document.js';
+import { withKey } from '../model/document/document.js';
 import { fileKey } from '../model/document/file-names.js';
 import { keyOf } from '../model/document/key.js';
+import { parseDocument } from '../model/document/parse.js';
 import { TOPICS } from './topics.js';
 import { trailOf } from './trail.js';
 

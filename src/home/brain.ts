@@ -6,7 +6,7 @@ import { notPlain } from '../git/store/folder.js';
 import { assertBranchName } from '../git/store/refs.js';
 import { SCOPES, type Scope, sizeLimit } from '../model/document/file-names.js';
 import type { Context } from './context.js';
-import { findHome, isStandIn, standInHome } from './find.js';
+import { type Found, findHome, isStandIn, standInHome } from './find.js';
 import { assertBrainName, DEFAULT_BRAIN, hasFlatLayout, listBrains, modelsOf } from './layout.js';
 import { personalFolder } from './personal.js';
 import { readStack, updateStack } from './stack.js';
@@ -57,7 +57,7 @@ export const brainExists = ({ context, repositories }: Brain): boolean =>
   SCOPES.some((scope) => inspect(context.fs, repositories[scope].dir)?.isDirectory());
 
 /** The home of every command but `start` and `migrate`. */
-export function openHome(context: Context, found?: string): string {
+export function openHome(context: Context, found?: Found): string {
   const home = findHome(context, found);
   if (hasFlatLayout(context.fs, home)) {
     throw new VantError('LEGACY_LAYOUT', `${modelsOf(home)} holds a brain in the flat layout`, {
@@ -68,7 +68,7 @@ export function openHome(context: Context, found?: string): string {
 }
 
 /** Personal memory is served in a folder that has no home too. The brain's own scopes then read as empty. */
-export function openBrain(context: Context, found?: string): Brain {
+export function openBrain(context: Context, found?: Found): Brain {
   const needsNoHome = context.grant.read.includes('personal');
   const home = tolerate(needsNoHome ? ['HOME_NOT_FOUND'] : [], () => openHome(context, found)) ?? standInHome(context);
   const brain = brainIn(context, home, context.brain ?? readStack(context.fs, home)[0]);

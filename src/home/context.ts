@@ -1,6 +1,7 @@
 import { VantError } from '../base/errors.js';
 import type { Fs } from '../base/files.js';
 import type { Progress } from '../base/progress.js';
+import type { Checkout } from '../git/checkout.js';
 import { excerpt } from '../model/check/secrets.js';
 import type { Scope } from '../model/document/file-names.js';
 import type { Brain } from './brain.js';
@@ -34,6 +35,8 @@ export interface Caller {
   signal?: AbortSignal;
   /** When the caller must have its answer, as a host's end hook must. It limits only the wait for a push. */
   deadline?: number;
+  /** By project folder, the checkouts that the call has found. Many of its steps ask for the same one. */
+  checkouts?: Map<string, Checkout | undefined>;
   /** Called with the lock held, before each change to a scope. It may throw, to refuse the change. */
   beforeWrite?(brain: Brain): void;
   emit<Name extends keyof Events>(name: Name, payload: Events[Name]): void;

@@ -7,15 +7,7 @@ import { userFolderOf } from '../git/config-files.js';
 import type { Caller } from './context.js';
 import { isHome, TEAM_FILE } from './layout.js';
 import { homesAreAutomatic, projectsFolder, type User } from './links.js';
-import {
-  codeCheckoutOf,
-  linkOfFolder,
-  moveOutOf,
-  type Project,
-  projectCheckoutOf,
-  projectFolderOf,
-  projectOf,
-} from './project.js';
+import { linkOfFolder, moveOutOf, type Project, projectCheckoutOf, projectFolderOf, projectOf } from './project.js';
 
 export interface Found {
   home: string;
@@ -35,7 +27,7 @@ export function locateHome(caller: Caller): Found | undefined {
     return { home: newPlaceOf(caller, named) ?? named };
   }
   const dir = projectFolderOf(caller);
-  const checkout = codeCheckoutOf(caller, dir);
+  const checkout = projectCheckoutOf(caller);
   const isLive = (folder: string) => isHome(caller.fs, folder) && !newPlaceOf(caller, folder);
   if (checkout) {
     const inside = [...foldersUpFrom(dir)].filter((folder) => folder.length >= checkout.root.length);
@@ -87,10 +79,11 @@ export class HomeNeeded extends VantError {
   }
 }
 
-/** `home` is what `searchHome` gives, for a caller that has searched already. */
-export function findHome(caller: Caller, home = searchHome(caller)): string {
+/** `found` is what `locateHome` gives, for a caller that has searched already. */
+export function findHome(caller: Caller, found = locateHome(caller)): string {
+  const home = found?.home;
   // A home that was linked a moment ago, or by a call that was killed, has no brain yet.
-  if (home !== undefined && isHome(caller.fs, home)) return home;
+  if (home !== undefined && (found?.isInPlace || isHome(caller.fs, home))) return home;
   if (caller.home === undefined && getsHomeUnasked(caller)) return standInHome(caller);
   throw homeNotFound(caller, home);
 }

@@ -1,12 +1,13 @@
 import { attempt, VantError } from '../base/errors.js';
 import { groupBy } from '../base/memo.js';
-import { excerpt } from '../model/check/secrets.js';
 import type { Scope } from '../model/document/file-names.js';
-import { fileKey, findPath, formatOf, isItem, nameOf, widestFirst } from '../model/document/file-names.js';
+import { fileKey, findPath, formatOf, isItem, widestFirst } from '../model/document/file-names.js';
 import { fileMayHoldFact } from '../model/match/same-fact.js';
 import { pagesOf } from '../model/page/judge.js';
 import type { Page, Side } from '../model/page/page.js';
 import type { Brain } from './brain.js';
+import { sideIn } from './documents.js';
+import { fileNotFound } from './file-list.js';
 import { pathFor, type View } from './view.js';
 
 // From views of the scopes to pages, which know what is retired.
@@ -21,7 +22,7 @@ export function sidesNamed(views: readonly View[], name: string): Side[] {
     paths.find(Boolean) ??
     (formatOf(name) ? name : `${name}.md`);
   return ordered.map((view, index) =>
-    view.side(fileKey(paths[index] ?? '') === fileKey(lead) ? paths[index] : undefined, lead),
+    sideIn(view, fileKey(paths[index] ?? '') === fileKey(lead) ? paths[index] : undefined, lead),
   );
 }
 
@@ -45,12 +46,12 @@ export function allPages({ context }: Brain, views: readonly View[], test?: (byt
         .filter((file) => file.view === view)
         .flatMap(({ path }) => {
           context.progress?.(`reading ${path}`);
-          const side = attempt(() => view.side(path, path));
+          const side = attempt(() => sideIn(view, path, path));
           if (!(side instanceof VantError)) return [side];
           context.notify(`skipped in the ${view.scope} scope: ${side.message}`);
           return [];
         });
-      return read.length > 0 ? read : [view.side(undefined, namesakes[0]?.path ?? '')];
+      return read.length > 0 ? read : [sideIn(view, undefined, namesakes[0]?.path ?? '')];
     });
     return pagesOf(sides, context.now).filter(({ exists }) => exists);
   });
@@ -65,18 +66,4 @@ export function pagesStating(brain: Brain, views: readonly View[], facts: string
 /** A name is known if it has a file, or records that have outlived their file. */
 export function assertNamed(pages: readonly Page[], file: string, views: readonly View[], scope?: Scope): void {
   if (pages.every(({ exists, marks }) => !exists && marks.length === 0)) throw fileNotFound(file, views, scope);
-}
-
-type Listed = Pick<View, 'scope' | 'paths'>;
-
-export const fileNamesIn = (views: readonly Listed[]): string[] => [
-  ...new Set(views.flatMap(({ paths }) => paths.filter(isItem).map(nameOf))),
-];
-
-export function fileNotFound(file: string, views: readonly Listed[], scope?: Scope, hint?: string): VantError {
-  const names = fileNamesIn(views.filter((view) => view.scope === (scope ?? view.scope)));
-  return new VantError('FILE_NOT_FOUND', `the ${scope ? `${scope} ` : ''}brain has no file ${excerpt(file)}`, {
-    hint: hint ?? 'check the name, or begin the file with `vant learn`',
-    details: names.length > 0 ? [`it has: ${excerpt(names.join(', '), 400)}`] : [],
-  });
 }

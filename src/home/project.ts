@@ -32,8 +32,12 @@ export function codeCheckoutOf(user: User, dir: string): Checkout | undefined {
 }
 
 /** The checkout of the caller's project, if that is a code repository. */
-export const projectCheckoutOf = (caller: Caller): Checkout | undefined =>
-  codeCheckoutOf(caller, projectFolderOf(caller));
+export function projectCheckoutOf(caller: Caller): Checkout | undefined {
+  const { checkouts = new Map() } = caller;
+  const dir = projectFolderOf(caller);
+  if (!checkouts.has(dir)) checkouts.set(dir, codeCheckoutOf(caller, dir));
+  return checkouts.get(dir);
+}
 
 /**
  * A random id in the repository's `.git`. It moves with the checkout and is deleted with it, and no clone or commit

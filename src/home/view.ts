@@ -1,11 +1,8 @@
 import { join } from 'node:path';
-import { attempt, VantError } from '../base/errors.js';
-import { perObject, remember } from '../base/memo.js';
+import { VantError } from '../base/errors.js';
 import type { Repository, Select, Snapshot } from '../git/repository.js';
 import { parseAllowed } from '../model/check/secrets.js';
-import { isConflictedCopy, originalOf } from '../model/document/conflicted-copy.js';
-import { type Document, emptyDocument, parseDocument } from '../model/document/document.js';
-import type { Entry } from '../model/document/entry.js';
+import { originalOf } from '../model/document/conflicted-copy.js';
 import {
   ALLOWED_SECRETS_PATH,
   findPathLoosely,
@@ -14,23 +11,13 @@ import {
   type Scope,
 } from '../model/document/file-names.js';
 import { EMPTY_LEDGER, type Ledger, parseLedger, parseSoundLedger, RESTORE_HINT } from '../model/ledger/ledger.js';
-import type { Side } from '../model/page/page.js';
 import type { Brain } from './brain.js';
 import { assertGranted } from './context.js';
 import { Derived } from './derived.js';
 import { branchFor } from './personal.js';
 
-const entriesOf = new Derived<readonly Entry[]>('entries');
 /** To check a ledger costs several times as much as to parse it, so the same bytes are checked once. */
 const soundLedgers = new Derived<boolean>('ledger');
-const documents = perObject((_: readonly Entry[]) => new Map<string, Document>());
-
-/** Lets the next read of a file that was just written skip its parse. */
-export function noteDocument(repository: Repository, document: Document): void {
-  entriesOf.set(repository, document.path, document.bytes, document.entries);
-  // What has been worked out about a document is remembered with the object.
-  documents(document.entries).set(document.path, document);
-}
 
 export function noteLedger(repository: Repository, printed: Buffer): void {
   soundLedgers.set(repository, LEDGER_PATH, printed, true);
@@ -88,40 +75,6 @@ export class View {
   /** To judge the files by a ledger that is about to be written. */
   withLedger(ledger: Ledger): View {
     return Object.assign(new View(this.scope, this.repository, this.snapshot), { known: ledger });
-  }
-
-  document(path: string): Document | undefined {
-    const bytes = this.bytes(path);
-    if (!bytes) return undefined;
-    const entries = entriesOf.get(
-      this.repository,
-      path,
-      bytes,
-      (other) => parseDocument(path, bytes, other && { path, bytes: other.bytes, entries: other.value }).entries,
-    );
-    return remember(documents(entries), path, () => ({ path, bytes, entries }));
-  }
-
-  /** `path` is the file, if this scope has it; `otherwise` names one that it has not. */
-  side(path: string | undefined, otherwise: string): Side {
-    const document = path === undefined ? undefined : this.document(path);
-    return {
-      scope: this.scope,
-      ledger: this.ledger,
-      document: document ?? emptyDocument(otherwise),
-      exists: !!document,
-      copyOf: document && this.originalOf(document),
-    };
-  }
-
-  /** The file that a sync tool made this one as a copy of, if it did. */
-  private originalOf(document: Document): string | undefined {
-    const path = originalOf(document.path);
-    if (path === undefined) return undefined;
-    const original = attempt(() => this.document(path));
-    return isConflictedCopy(document, original && !(original instanceof VantError) ? original : emptyDocument(path))
-      ? path
-      : undefined;
   }
 }
 

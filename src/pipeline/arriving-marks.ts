@@ -3,8 +3,9 @@ import { once } from '../base/memo.js';
 import { snapshotOf } from '../git/store/snapshot.js';
 import type { Draft, Edit, Files } from '../git/write/draft.js';
 import { ALL_ITEMS, withLedger } from '../home/view.js';
-import { type Document, parseDocument, withKey } from '../model/document/document.js';
+import { type Document, withKey } from '../model/document/document.js';
 import { fileKey, isItem, LEDGER_PATH, nameOf, type Scope } from '../model/document/file-names.js';
+import { parseDocument } from '../model/document/parse.js';
 import { bind } from '../model/ledger/binding.js';
 import {
   fileKeyOf,

@@ -6,8 +6,8 @@ import { once, perObject, remember } from '../base/memo.js';
 import { validate } from '../base/validate.js';
 import { excerpt } from '../model/check/secrets.js';
 import { cleanName, SCOPES, type Scope } from '../model/document/file-names.js';
-import { cleanId, isEntryId } from '../model/match/entry-id.js';
-import { nearestName } from '../model/match/likeness.js';
+import { cleanId, isEntryId } from '../model/match/id-spelling.js';
+import { nearestName } from '../model/match/typos.js';
 
 /** What a door needs to know to offer a field. */
 export interface FieldInfo {

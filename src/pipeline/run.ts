@@ -47,7 +47,8 @@ export async function* streamOperation(caller: Caller, operation: AnyOperation, 
   }
 }
 
-async function begin(caller: Caller, operation: AnyOperation, given: unknown) {
+async function begin(from: Caller, operation: AnyOperation, given: unknown) {
+  const caller: Caller = { ...from, checkouts: new Map() };
   assertNotCancelled(caller);
   const input: { type?: Scope; at?: string; brain?: string } = checkInput(operation.input, given);
   const access = typeof operation.access === 'function' ? operation.access(input) : operation.access;
@@ -65,7 +66,7 @@ async function begin(caller: Caller, operation: AnyOperation, given: unknown) {
   const { at } = input;
   const past =
     at === undefined ? undefined : await (await import('../history/brain-at-time.js')).travel(openBrain(context), at);
-  const brain = once(() => past ?? openBrain(context, locate()?.home));
+  const brain = once(() => past ?? openBrain(context, locate()));
   const call: Call = {
     context,
     get brain() {

@@ -5,7 +5,8 @@ import type { Select } from '../git/repository.js';
 import type { Draft, Edit, Files } from '../git/write/draft.js';
 import type { Brain } from '../home/brain.js';
 import type { Caller, Events } from '../home/context.js';
-import { NO_FILES, noteDocument, noteLedger, View, withLedger } from '../home/view.js';
+import { noteDocument } from '../home/documents.js';
+import { NO_FILES, noteLedger, View, withLedger } from '../home/view.js';
 import {
   checkFile,
   type Finding,

@@ -1,7 +1,7 @@
 import matter from 'gray-matter';
 import MarkdownIt from 'markdown-it';
 import { expect } from 'vitest';
-import { parseDocument } from '../../src/model/document/document.js';
+import { parseDocument } from '../../src/model/document/parse.js';
 import { memoryBrain, refusal } from './in-process.js';
 
 export { refusal };

@@ -25,8 +25,8 @@ function cacheFolders(): string[] {
 }
 
 const FOLDERS = cacheFolders();
-const LENGTH_BYTES = 4;
-const PIECE = Buffer.allocUnsafeSlow(65_536);
+const HEAD_BYTES = 8;
+const PIECE = Buffer.allocUnsafeSlow(32_768);
 
 /** A script, and what V8 compiled of it, if it has run. */
 export interface CachedScript {
@@ -40,48 +40,48 @@ export interface CachedScript {
  */
 export function readCache(name: string): CachedScript | undefined {
   for (const path of FOLDERS.map((folder) => `${folder}/${name}`)) {
-    const half = existsSync(path) ? attempt(() => readAgreeingHalf(path)) : undefined;
-    const cached = half && decode(half);
+    const cached = existsSync(path) ? attempt(() => readChecked(path)) : undefined;
     if (cached) return cached;
   }
   return undefined;
 }
 
-/** The second half is compared piece by piece, since fresh memory costs more than the reading does. */
-function readAgreeingHalf(path: string): Buffer | undefined {
+/** Fresh memory costs more than reading does. So the source and the code pass through one buffer, and each copy through a small one. */
+function readChecked(path: string): CachedScript {
   const fd = openSync(path, 'r');
   try {
-    const half = Buffer.allocUnsafeSlow(fstatSync(fd).size >> 1);
-    if (readSync(fd, half, 0, half.length, 0) !== half.length) return undefined;
-    for (let at = 0; at < half.length; at += PIECE.length) {
-      const length = readSync(fd, PIECE, 0, Math.min(PIECE.length, half.length - at), half.length + at);
-      if (half.compare(PIECE, 0, length, at, Math.min(at + PIECE.length, half.length)) !== 0) return undefined;
-    }
-    return half;
+    const half = fstatSync(fd).size >> 1;
+    const read = (into: Buffer, start: number, length: number) => {
+      if (readSync(fd, into, 0, length, start) !== length) throw new Error('the cache is cut short');
+      for (let at = 0; at < length; at += PIECE.length) {
+        const end = Math.min(at + PIECE.length, length);
+        const got = readSync(fd, PIECE, 0, end - at, half + start + at);
+        if (into.compare(PIECE, 0, got, at, end) !== 0) throw new Error('the cache is damaged');
+      }
+      return into;
+    };
+    const head = read(Buffer.allocUnsafeSlow(HEAD_BYTES), 0, HEAD_BYTES);
+    const [sourceBytes, codeBytes] = [head.readUInt32LE(0), head.readUInt32LE(4)];
+    // The halves of a file that is all zeros, or all one byte, agree too. Its lengths are then impossible.
+    if (HEAD_BYTES + sourceBytes + codeBytes !== half) throw new Error('the cache is damaged');
+    const buffer = Buffer.allocUnsafeSlow(Math.max(sourceBytes, codeBytes));
+    const source = read(buffer, HEAD_BYTES, sourceBytes).toString('utf8', 0, sourceBytes);
+    return {
+      source,
+      code: codeBytes > 0 ? read(buffer, half - codeBytes, codeBytes).subarray(0, codeBytes) : undefined,
+    };
   } finally {
     closeSync(fd);
   }
 }
 
-export function writeCache(name: string, cached: CachedScript): void {
-  const half = encode(cached);
-  FOLDERS.some((folder) => attempt(() => writeTo(folder, name, Buffer.concat([half, half]))));
-}
-
-/** The code, then the source, then the length of the source. */
-function encode({ source, code = Buffer.alloc(0) }: CachedScript): Buffer {
-  const length = Buffer.alloc(LENGTH_BYTES);
-  length.writeUInt32LE(Buffer.byteLength(source));
-  return Buffer.concat([code, Buffer.from(source), length]);
-}
-
-/** The halves of a file that is all zeros, or all one byte, agree too. Its length is then impossible. */
-function decode(bytes: Buffer): CachedScript | undefined {
-  const end = bytes.length - LENGTH_BYTES;
-  const length = end > 0 ? bytes.readUInt32LE(end) : 0;
-  if (length === 0 || length > end) return undefined;
-  const start = end - length;
-  return { source: bytes.toString('utf8', start, end), code: start > 0 ? bytes.subarray(0, start) : undefined };
+/** Each half has the two lengths, the source, and the code. */
+export function writeCache(name: string, { source, code = Buffer.alloc(0) }: CachedScript): void {
+  const head = Buffer.alloc(HEAD_BYTES);
+  head.writeUInt32LE(Buffer.byteLength(source), 0);
+  head.writeUInt32LE(code.length, 4);
+  const half = [head, Buffer.from(source), code];
+  FOLDERS.some((folder) => attempt(() => writeTo(folder, name, Buffer.concat([...half, ...half]))));
 }
 
 function writeTo(folder: string, name: string, bytes: Buffer): true {

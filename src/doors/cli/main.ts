@@ -73,7 +73,7 @@ async function buildProgram([word, nextWord]: string[], act: (...given: Paramete
     .configureOutput({ writeOut: (text) => put(1, text), writeErr: (text) => put(2, text), outputError: () => {} })
     .addHelpText('after', '\nExample:\n  vant setup claude');
   for (const [flags, help] of GLOBAL_OPTIONS) program.option(flags, help);
-  if (word === '--version' || word === '-V') program.version(await version());
+  if (word === '--version' || word === '-V') return program.version(await version());
 
   const groups = new Map<string, Program>();
   for (const command of inOrderOfTasks(commandsFor(word, nextWord))) {

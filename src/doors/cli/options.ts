@@ -1,6 +1,6 @@
 import type { Scope } from '../../model/document/file-names.js';
 import { ALL_SCOPES } from '../../model/document/file-names.js';
-import { isEntryId } from '../../model/match/entry-id.js';
+import { isEntryId } from '../../model/match/id-spelling.js';
 import type { FieldInfo, Fields } from '../../pipeline/fields.js';
 import { wrongCall } from '../../pipeline/fields.js';
 import { fromText } from '../from-text.js';

@@ -1,12 +1,10 @@
 import { groupBy, once } from '../../base/memo.js';
-import { fileKey } from '../../model/document/file-names.js';
-import { idPrefixOf } from '../../model/match/entry-id.js';
+import { idPrefixOf } from '../../model/match/id-spelling.js';
 import type { Card } from '../../model/search/card.js';
-import { PageSegment } from '../../model/search/page-segment.js';
+import { Pack } from '../../model/search/pack.js';
 import type { Part } from '../../model/search/postings.js';
 import { IS, type Segment, type SegmentFile } from '../../model/search/segment.js';
 import type { Brain } from '../brain.js';
-import { pagesWithKeys, segmentOf } from './page-segments.js';
 import type { Survey } from './survey.js';
 
 /** Where the index has one entry. */
@@ -69,11 +67,8 @@ export class BrainIndex {
   /** `cardOf`, with the reason of a retired entry even where the pack may not hold it. */
   async wholeCard(found: Slot): Promise<Card> {
     const card = cardOf(found);
-    if (card.status === 'active' || card.reason || found.segment instanceof PageSegment) return card;
-    const { scope, path } = found.file;
-    const pages = await pagesWithKeys(this.brain, new Set([fileKey(path)]));
-    const page = pages.find((one) => one.scope === scope && one.document.path === path);
-    const segment = page && segmentOf(this.brain, page);
+    if (card.status === 'active' || card.reason || !(found.segment instanceof Pack)) return card;
+    const [segment] = await (await import('./page-segments.js')).segmentsOfFiles(this.brain, [found.file]);
     const slot = segment?.slotWithId(found.file, card.id);
     return segment && slot !== undefined ? segment.card(slot) : card;
   }

@@ -1,15 +1,14 @@
 import { BUILD } from '../../git/store/cache.js';
 import { takesAnyMark } from '../../model/page/bearing.js';
-import { nextChangeOf } from '../../model/page/lapses.js';
 import type { Page } from '../../model/page/page.js';
 import { type PageToPack, writePack } from '../../model/search/pack-writer.js';
 import type { Brain } from '../brain.js';
 import { allPages } from '../pages.js';
 import { ALL_ITEMS, viewsOf } from '../view.js';
 import { basesIn } from './basis.js';
-import { isIndexed, segmentOf } from './page-segments.js';
+import { segmentOf } from './page-segments.js';
 import { packName } from './stored-pack.js';
-import { surveyOfView, versionOfAll } from './survey.js';
+import { isIndexed, surveyOfView, versionOfAll } from './survey.js';
 
 /** Packs all files of each scope anew. A pack is kept with its own scope, and holds no words of a narrower one. */
 export async function repack(brain: Brain): Promise<void> {
@@ -26,10 +25,11 @@ export async function repack(brain: Brain): Promise<void> {
     const own = pages.filter((page) => page.scope === scope && isIndexed(page.document.path));
     const isWhole = own.length === files.filter(({ path }) => isIndexed(path)).length;
     const toPack = (page: Page): PageToPack => {
-      const [takesAny, changesAt] = [takesAnyMark(page), nextChangeOf(page, context.now)];
+      const [takesAny, segment] = [takesAnyMark(page), segmentOf(brain, page)];
+      const { changesAt } = segment;
       const basis = basisOf({ scope, path: page.document.path }, takesAny);
       return {
-        segment: segmentOf(brain, page),
+        segment,
         basis,
         takesAnyMark: takesAny,
         ...(changesAt < Infinity && { changesAt }),

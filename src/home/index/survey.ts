@@ -1,14 +1,20 @@
 import CRC32 from 'crc-32';
-import { perObject } from '../../base/memo.js';
+import { perObject, remember } from '../../base/memo.js';
 import { compareText, quickHash } from '../../base/text.js';
 import type { Repository } from '../../git/repository.js';
 import { BUILD, ignoringFailure, WHOLE } from '../../git/store/cache.js';
 import type { Content } from '../../git/store/folder.js';
-import { ALLOWED_SECRETS_PATH, isItem, LEDGER_PATH, type Scope } from '../../model/document/file-names.js';
+import {
+  ALLOWED_SECRETS_PATH,
+  isItem,
+  LEDGER_PATH,
+  type Scope,
+  SUCCESSION_PATH,
+} from '../../model/document/file-names.js';
 import type { Ledger, Mark } from '../../model/ledger/ledger.js';
 import { type Bearing, marksByBearing } from '../../model/page/bearing.js';
 import type { Brain } from '../brain.js';
-import { assertGranted } from '../context.js';
+import { assertGranted, type Context } from '../context.js';
 import { branchFor } from '../personal.js';
 import { ALL_ITEMS, scopesToRead, View, viewOf } from '../view.js';
 
@@ -43,8 +49,13 @@ export const checksumOf = (data: Buffer | string): string => {
   return `${data.length.toString(36)}.${hash.toString(36)}`;
 };
 
-export const surveysOf = (brain: Brain): Promise<Survey[]> =>
-  Promise.all(scopesToRead(brain).map((scope) => surveyOf(brain, scope)));
+const surveysOfCall = perObject((_: Context) => new Map<string, Promise<Survey[]>>());
+
+/** A call that cannot write looks at its files once, however many of its steps ask. */
+export function surveysOf(brain: Brain): Promise<Survey[]> {
+  const survey = () => Promise.all(scopesToRead(brain).map((scope) => surveyOf(brain, scope)));
+  return brain.context.grant.write.length > 0 ? survey() : remember(surveysOfCall(brain.context), brain.name, survey);
+}
 
 const isSurveyed = (path: string) => isItem(path) || path === LEDGER_PATH || path === ALLOWED_SECRETS_PATH;
 
@@ -160,3 +171,5 @@ function lastSurveyOf(repository: Repository): Survey | undefined {
 /** Differs whenever anything that the call may read does. */
 export const versionOfAll = (surveys: readonly Survey[]): string =>
   surveys.map(({ scope, version }) => `${scope} ${version}`).join(' ');
+
+export const isIndexed = (path: string): boolean => isItem(path) && path !== SUCCESSION_PATH;

@@ -1,8 +1,8 @@
-import { printable } from '../../base/text.js';
+import { indent, printable } from '../../base/text.js';
 import { idOfEntry } from '../match/entry-id.js';
+import { withId } from '../match/id-spelling.js';
 import { entryAt, type Page } from '../page/page.js';
-import { indent, renderEntry, standInHeading } from '../page/render.js';
-import { withId } from '../page/shown-entry.js';
+import { renderEntry, standInHeading } from '../page/render.js';
 
 /**
  * An entry with its id, and the ids of all that it holds; and the indexes of those entries. No line of it can pass for

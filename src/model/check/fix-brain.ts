@@ -1,8 +1,9 @@
 import { VantError } from '../../base/errors.js';
 import { groupBy } from '../../base/memo.js';
 import type { Progress } from '../../base/progress.js';
-import { type Document, parseDocument } from '../document/document.js';
+import type { Document } from '../document/document.js';
 import { fileKey, formatOf, nameOf } from '../document/file-names.js';
+import { parseDocument } from '../document/parse.js';
 import { bind } from '../ledger/binding.js';
 import { type Ledger, type Mark, replaceMarks } from '../ledger/ledger.js';
 import { adoptMarks, restamp } from '../ledger/stamp.js';

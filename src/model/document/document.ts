@@ -2,27 +2,15 @@ import { isUtf8 } from 'node:buffer';
 import { VantError } from '../../base/errors.js';
 import { LIMITS, tooLarge, tooLong } from '../../base/limits.js';
 import { groupBy, perObject, remember } from '../../base/memo.js';
-import { readBody } from '../markdown/body.js';
 import type { Entry } from './entry.js';
-import { formatOf } from './file-names.js';
-import { hasWords, keyOf, wordsIn } from './key.js';
-import { CR, LF, type Lines, linesOf } from './lines.js';
+import { hasWords, wordsIn } from './key.js';
+import { CR, LF } from './lines.js';
 
 /** One version of a brain file, with its entries. */
 export interface Document {
   readonly path: string;
   readonly bytes: Buffer;
   readonly entries: readonly Entry[];
-}
-
-/** Any other version of the same file makes this quicker, and changes nothing in the result. */
-export function parseDocument(path: string, bytes: Buffer, other?: Document): Document {
-  if (other?.bytes === bytes) return other;
-  assertText(path, bytes);
-  const lines = linesOf(bytes);
-  if (formatOf(path) !== 'md') return { path, bytes, entries: plainEntries(lines) };
-  const parsed = other && { lines: linesOf(other.bytes), entries: other.entries };
-  return { path, bytes, entries: readBody(lines, path, parsed) };
 }
 
 export const emptyDocument = (path: string): Document => ({ path, bytes: Buffer.alloc(0), entries: [] });
@@ -48,16 +36,6 @@ function countOf(bytes: Buffer, byte: number): number {
     if (++found > 2 * LIMITS.fileLines) break;
   }
   return found;
-}
-
-function plainEntries(lines: Lines): Entry[] {
-  const entries: Entry[] = [];
-  for (let line = 0; line < lines.count; line++) {
-    const text = lines.text(line).trim();
-    if (/^[[\]{},§\s]*$/.test(text)) continue;
-    entries.push({ kind: 'line', text, key: keyOf(text), line, textEnd: line + 1, end: line + 1, parent: -1 });
-  }
-  return entries;
 }
 
 const indexByKey = perObject(({ entries }: Document) => groupBy(entries.keys(), (index) => entries[index]?.key));

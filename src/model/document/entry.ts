@@ -68,3 +68,12 @@ export const CELL_BAR = /(?<!\\)\|/g;
 
 /** The cells of a table's row or header. */
 export const cellsOf = (row: string): string[] => row.split(CELL_BAR).map((cell) => cell.trim());
+
+/** A row that stands without its table: each cell after the name of its column. */
+export function labelled(row: string, header: string): string {
+  const names = cellsOf(header);
+  return cellsOf(row)
+    .map((cell, column) => (cell && names[column] ? `${names[column]}: ${cell}` : cell))
+    .filter(Boolean)
+    .join('; ');
+}

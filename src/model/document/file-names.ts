@@ -134,3 +134,5 @@ export function findPathLoosely(paths: readonly string[], name: string, preferre
   const found = findPath([...bySpelling(paths).keys()], withOneSeparator(name), preferred);
   return found && bySpelling(paths).get(found)?.[0];
 }
+
+export const HANDOVER_PATH = 'handover.md';

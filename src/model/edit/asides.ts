@@ -1,6 +1,7 @@
-import { type Document, parseDocument } from '../document/document.js';
+import type { Document } from '../document/document.js';
 import { formatOf } from '../document/file-names.js';
 import { linesOf, marginOf } from '../document/lines.js';
+import { parseDocument } from '../document/parse.js';
 import { readInline } from '../markdown/inline.js';
 import { spansOf } from '../markdown/spans.js';
 import { tokensOf } from '../markdown/tokens.js';

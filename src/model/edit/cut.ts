@@ -1,11 +1,11 @@
 import { VantError } from '../../base/errors.js';
 import type { Document } from '../document/document.js';
-import { parseDocument } from '../document/document.js';
 import { endOfOwnLines, isLineOfParagraph } from '../document/entry.js';
 import { formatOf } from '../document/file-names.js';
 import { withoutMarkStamps } from '../document/key.js';
 import { linesOf, marginOf } from '../document/lines.js';
 import { endOfHeld, withHeld } from '../document/outline.js';
+import { parseDocument } from '../document/parse.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
 import type { Page } from '../page/page.js';
 import { entryAt } from '../page/page.js';

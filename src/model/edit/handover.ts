@@ -1,10 +1,9 @@
 import { count, oneLine } from '../../base/text.js';
-import { type Document, parseDocument } from '../document/document.js';
+import type { Document } from '../document/document.js';
 import { linesOf } from '../document/lines.js';
+import { parseDocument } from '../document/parse.js';
 import type { Page } from '../page/page.js';
 import { entryAt } from '../page/page.js';
-
-export const HANDOVER_PATH = 'handover.md';
 
 /** Older notes leave the file, and stay in history. */
 const KEPT_NOTES = 50;

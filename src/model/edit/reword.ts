@@ -1,12 +1,12 @@
 import { VantError } from '../../base/errors.js';
 import { oneLine } from '../../base/text.js';
 import type { Document } from '../document/document.js';
-import { parseDocument } from '../document/document.js';
 import type { Entry } from '../document/entry.js';
 import { isLineOfParagraph, splitDate } from '../document/entry.js';
 import { formatOf } from '../document/file-names.js';
 import { withoutMarkStamps } from '../document/key.js';
 import { linesOf, marginOf } from '../document/lines.js';
+import { parseDocument } from '../document/parse.js';
 import { untilOf, withUntil } from '../document/until.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
 import { PIN } from '../markdown/inline.js';

@@ -1,5 +1,5 @@
 import { VantError } from '../../base/errors.js';
-import { oneLine } from '../../base/text.js';
+import { indent, oneLine } from '../../base/text.js';
 import { excerpt } from '../check/secrets.js';
 import { withKey } from '../document/document.js';
 import type { Entry } from '../document/entry.js';
@@ -8,13 +8,13 @@ import { keyOf } from '../document/key.js';
 import { contextOf, leadInOf, subjectOfEntry, titleOf } from '../document/outline.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
 import { entryRetired } from '../match/duplicates.js';
-import { cleanId, idAt, isEntryId, placesWithId } from '../match/entry-id.js';
+import { idAt, placesWithId } from '../match/entry-id.js';
+import { cleanId, isEntryId, withId } from '../match/id-spelling.js';
 import { entriesWhere } from '../match/locate.js';
 import { factKey } from '../match/same-fact.js';
 import type { EntryPlace, Page, Verdict } from '../page/page.js';
 import { entryAt, textAt } from '../page/page.js';
-import { indent } from '../page/render.js';
-import { showEntry, withId } from '../page/shown-entry.js';
+import { showEntry } from '../page/shown-entry.js';
 import type { Spot } from './placement.js';
 
 // Turning what a caller asked for into a `Spot`.

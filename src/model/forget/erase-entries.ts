@@ -1,11 +1,12 @@
 import { attempt, VantError } from '../../base/errors.js';
-import { type Document, parseDocument } from '../document/document.js';
+import type { Document } from '../document/document.js';
 import { type Entry, isLineOfParagraph } from '../document/entry.js';
 import { isOnlyDate } from '../document/key.js';
 import { linesOf } from '../document/lines.js';
 import { wholeEntriesIn } from '../document/outline.js';
+import { parseDocument } from '../document/parse.js';
 import { withoutEntry } from '../edit/cut.js';
-import { idOfStamp } from '../ledger/binding.js';
+import { idOfStamp } from '../ledger/ledger.js';
 import { spacedStamp } from '../ledger/stamp-line.js';
 import { type Eraser, MARKER } from './eraser.js';
 

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { attempt, VantError } from '../../base/errors.js';
-import { type Document, parseDocument } from '../document/document.js';
+import type { Document } from '../document/document.js';
 import { formatOf, LEDGER_PATH, takesEntries } from '../document/file-names.js';
 import { linesOf } from '../document/lines.js';
+import { parseDocument } from '../document/parse.js';
 import { ORIGINS_PATH } from '../import/origins.js';
 import { type Ledger, marksById, parseLedger, printLedger } from '../ledger/ledger.js';
 import { frontmatterLine, type ListedMark, sameListItem } from '../ledger/stamp-line.js';

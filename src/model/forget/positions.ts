@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { attempt, VantError } from '../../base/errors.js';
 import { once } from '../../base/memo.js';
-import { parseDocument } from '../document/document.js';
 import { LEDGER_PATH, takesEntries } from '../document/file-names.js';
+import { parseDocument } from '../document/parse.js';
 import { readTrailers } from '../history/commit-message.js';
 import { JSON_STRING, readableLedger, stringOf, textOfFile } from './erase-file.js';
 import { traceOfDelta } from './erase-ledger.js';

@@ -1,10 +1,12 @@
+import { mostAlike } from '../../base/collect.js';
 import { groupBy } from '../../base/memo.js';
 import type { Document } from '../document/document.js';
 import { type Entry, isLineOfParagraph } from '../document/entry.js';
 import { fileKey } from '../document/file-names.js';
 import { isOnlyDate } from '../document/key.js';
-import { hashOfHeld, idOfStamp } from '../ledger/binding.js';
-import { likeness, mostAlike } from '../match/likeness.js';
+import { hashOfHeld } from '../ledger/binding.js';
+import { idOfStamp } from '../ledger/ledger.js';
+import { likeness } from '../match/likeness.js';
 
 /** An entry in one version of a file. */
 export interface Located {

@@ -1,6 +1,7 @@
 import { commonEnds } from '../../base/bytes.js';
 import { attempt, VantError } from '../../base/errors.js';
-import { type Document, parseDocument } from '../document/document.js';
+import type { Document } from '../document/document.js';
+import { parseDocument } from '../document/parse.js';
 
 /** A shorter stretch is quicker to parse than to split. */
 const WORTH_SPLITTING = 64 * 1024;

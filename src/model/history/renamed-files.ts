@@ -1,7 +1,8 @@
+import { mostAlike } from '../../base/collect.js';
 import { perObject } from '../../base/memo.js';
 import type { Document } from '../document/document.js';
 import { formatOf } from '../document/file-names.js';
-import { mostAlike, shareInCommon } from '../match/likeness.js';
+import { shareInCommon } from '../match/likeness.js';
 
 const keysOf = perObject(({ entries }: Document) => {
   const facts = entries.filter(({ level }) => !level);

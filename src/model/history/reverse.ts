@@ -1,8 +1,9 @@
 import { attempt, VantError } from '../../base/errors.js';
 import type { Progress } from '../../base/progress.js';
-import { type Document, emptyDocument, parseDocument, withKey } from '../document/document.js';
+import { type Document, emptyDocument, withKey } from '../document/document.js';
 import { fileKey, isItem, LEDGER_PATH } from '../document/file-names.js';
 import { keyOf } from '../document/key.js';
+import { parseDocument } from '../document/parse.js';
 import { storedChecks, withChecks } from '../doubts/checks.js';
 import { bind } from '../ledger/binding.js';
 import { type Ledger, parseLedger, printLedger } from '../ledger/ledger.js';

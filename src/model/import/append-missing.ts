@@ -1,5 +1,5 @@
 import { attempt, VantError } from '../../base/errors.js';
-import { oneLine } from '../../base/text.js';
+import { indent, oneLine } from '../../base/text.js';
 import { excerpt } from '../check/secrets.js';
 import type { Document } from '../document/document.js';
 import { isLineOfParagraph } from '../document/entry.js';
@@ -9,7 +9,7 @@ import { blockOf, type Insertion, insertBlock } from '../edit/insert.js';
 import { type Spot, sectionLevelIn } from '../edit/placement.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
 import { entryAt, type Page } from '../page/page.js';
-import { indent, type Served } from '../page/render.js';
+import type { Served } from '../page/render.js';
 import { governorsIn, governorsOf, isOnlyFrame, linesIn, type Pairs, pairEntries, pathOf, wordsAt } from './pairing.js';
 
 type How = Pick<Insertion, 'date' | 'judge'>;

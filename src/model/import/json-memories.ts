@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
 import { attempt, VantError } from '../../base/errors.js';
 import { groupBy } from '../../base/memo.js';
-import { count, decode, oneLine } from '../../base/text.js';
+import { count, decode, indent, oneLine } from '../../base/text.js';
 import { parseAnyJson, parseJson, validate } from '../../base/validate.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
-import { indent } from '../page/render.js';
 import { entity, type Graph, graph, relation, type Section, sectionsOfGraph } from './graph.js';
 
 // Other programs' memories, from JSON or JSON Lines into markdown.

@@ -7,7 +7,7 @@ import { formatOf, withoutExtension } from '../document/file-names.js';
 import { keyOf } from '../document/key.js';
 import { subjectOfEntry } from '../document/outline.js';
 import { differInCode, mayShareSubject } from '../match/same-fact.js';
-import { type Ledger, type Mark, marksById, marksOfFile, textKeyOf } from './ledger.js';
+import { idOfStamp, type Ledger, type Mark, marksById, marksOfFile, textKeyOf } from './ledger.js';
 
 /** Which record of the ledger is about which entry of a file. */
 export interface Binding {
@@ -20,8 +20,6 @@ export interface Binding {
   /** All of them, in the ledger's order. */
   marks: Mark[];
 }
-
-export const idOfStamp = (stamp: string): string => stamp.slice(-6);
 
 const stampedEntries = perObject(({ entries }: Document) => {
   const stamped = new Map<string, number[]>();

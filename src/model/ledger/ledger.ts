@@ -178,3 +178,11 @@ export const addDelta = (ledger: Ledger, delta: Delta): Ledger => ({
 
 export const identityOfDelta = ({ file, change, changed_by, changed_at }: Delta): string =>
   JSON.stringify([file, change, changed_by, changed_at]);
+
+/** The word that a person is shown for a status. */
+export const statusWord = ({ status, lapsed }: { status: string; lapsed?: string }): string =>
+  lapsed ? 'lapsed' : status;
+
+export const lastingStatus = ({ status, earlier }: Mark): Mark['status'] => earlier?.status ?? status;
+
+export const idOfStamp = (stamp: string): string => stamp.slice(-6);

@@ -1,17 +1,18 @@
 import { remember } from '../../base/memo.js';
 import { quickHash } from '../../base/text.js';
 import { redact } from '../check/secrets.js';
-import { type Document, parseDocument, withKey } from '../document/document.js';
+import { type Document, withKey } from '../document/document.js';
 import { type Entry, isLineOfParagraph } from '../document/entry.js';
 import { fileKey, formatOf, nameOf } from '../document/file-names.js';
 import { isOnlyDate, keyOf } from '../document/key.js';
 import { type Lines, linesOf, type Splice } from '../document/lines.js';
 import { subjectOfEntry } from '../document/outline.js';
+import { parseDocument } from '../document/parse.js';
 import { spliceStamps } from '../markdown/frontmatter.js';
 import { differInCode } from '../match/same-fact.js';
 import { textsUnder } from '../page/section-marks.js';
-import { type Binding, bind, hashOfHeld, idOfStamp } from './binding.js';
-import { type Ledger, type Mark, marksById, NOT_IN_FILE, replaceMarks, textKeyOf } from './ledger.js';
+import { type Binding, bind, hashOfHeld } from './binding.js';
+import { idOfStamp, type Ledger, type Mark, marksById, NOT_IN_FILE, replaceMarks, textKeyOf } from './ledger.js';
 import { frontmatterLine, isPlainText, spacedStamp, stampComment } from './stamp-line.js';
 
 /** The file with exactly the stamps that the ledger calls for. No other byte changes. */

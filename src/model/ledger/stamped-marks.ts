@@ -5,8 +5,7 @@ import { keyOf } from '../document/key.js';
 import { linesOf } from '../document/lines.js';
 import { listedMarks } from '../markdown/frontmatter.js';
 import { likeness } from '../match/likeness.js';
-import { idOfStamp } from './binding.js';
-import { type Mark, type MarkStatus, NO_REASON } from './ledger.js';
+import { idOfStamp, type Mark, type MarkStatus, NO_REASON } from './ledger.js';
 import { tie } from './stamp.js';
 import { frontmatterLine, type ListedMark } from './stamp-line.js';
 

@@ -9,7 +9,8 @@ import { endOfHeld } from '../document/outline.js';
 import { type Mark, markInForce } from '../ledger/ledger.js';
 import type { EntryPlace, Page, Place, Side, Verdict } from '../page/page.js';
 import { entryAt, records, subjectAt, textAt, verdictAt } from '../page/page.js';
-import { idAt, idOfRecord } from './entry-id.js';
+import { idAt } from './entry-id.js';
+import { idOfRecord } from './id-spelling.js';
 import { hasDateOf, wholeEntries } from './locate.js';
 import { differInCode, factKey, isSameFact, mayHoldFact, mayShareSubject } from './same-fact.js';
 

@@ -1,59 +1,18 @@
 import { groupBy, perObject, remember } from '../../base/memo.js';
-import { normalized, oneLine, quickHash } from '../../base/text.js';
+import { quickHash } from '../../base/text.js';
 import type { Document } from '../document/document.js';
 import { withKey } from '../document/document.js';
 import type { Entry } from '../document/entry.js';
 import { headingsOf } from '../document/entry.js';
 import type { Scope } from '../document/file-names.js';
-import { fileKey } from '../document/file-names.js';
 import { isOnlyDate } from '../document/key.js';
 import { contextOf, leadInOf, withHeld } from '../document/outline.js';
 import { hashOfHeld } from '../ledger/binding.js';
-import type { Mark } from '../ledger/ledger.js';
 import type { Page, Place, Side } from '../page/page.js';
 import { records } from '../page/page.js';
+import { FOUR, idFrom, idOfRecord, idPrefixOf, LENGTH, spell } from './id-spelling.js';
 
-// An entry's id, such as `k7m2xqptd`. Two characters come from its scope and file, so that a search for it opens few
-// files, and seven from those, its headings and its text. It begins with a letter that no hex number has, and it has no
-// vowel, so that it looks like no commit, stamp or word.
-
-const LETTERS = 'ghjkmnpqrstvwxz';
-const DIGITS = '23456789';
-const SYMBOLS = `bcdf${LETTERS}${DIGITS}`;
-const ID = new RegExp(`^[${LETTERS}][${DIGITS}][${SYMBOLS}]{7}(?:-[${SYMBOLS}]{4})?$`);
-const LENGTH = 9;
-
-/** An id as it was typed or pasted, without the brackets that Vant prints around it. */
-export const cleanId = (given: string): string =>
-  given
-    .trim()
-    .replace(/^\[(.*)\]$/, '$1')
-    .toLowerCase();
-
-export const isEntryId = (given: string): boolean => given.length < 30 && ID.test(cleanId(given));
-
-function spell(hash: number, alphabets: string[]): string {
-  let [rest, spelt] = [hash, ''];
-  for (const alphabet of alphabets) {
-    spelt += alphabet[rest % alphabet.length];
-    rest = Math.floor(rest / alphabet.length);
-  }
-  return spelt;
-}
-
-const FOUR = [SYMBOLS, SYMBOLS, SYMBOLS, SYMBOLS];
-
-/** How the id of every entry of this file begins. */
-export const idPrefixOf = (scope: Scope, path: string): string =>
-  spell(quickHash(`${scope}\n${fileKey(path)}`), [LETTERS, DIGITS]);
-
-function idFrom(scope: Scope, path: string, parts: string[]): string {
-  const texts = parts.map((part) => normalized(oneLine(part), 'NFC'));
-  const seed = [scope, fileKey(path), ...texts];
-  // Two hashes of 32 bits, over the parts in either order, fill the seven characters.
-  const [first, second] = [quickHash(seed.join('\n')), quickHash(seed.reverse().join('\0'))];
-  return idPrefixOf(scope, path) + spell(first, FOUR) + spell(second, FOUR.slice(1));
-}
+// Which entry has which id. `id-spelling.ts` says what an id looks like.
 
 /** An entry's id, without the ending that tells it from others with the same headings and text. */
 function plainIdOf(scope: Scope, document: Document, index: number): string {
@@ -93,10 +52,6 @@ export function idOfEntry({ scope, document }: Pick<Side, 'scope' | 'document'>,
   }
   return ids.get(index) as string;
 }
-
-/** Names a record by itself, as when its entry was deleted. While it is on an entry, it stands for that entry. */
-export const idOfRecord = (scope: Scope, mark: Mark): string =>
-  mark.entryId ?? idFrom(scope, mark.file, ['record', mark.text ?? mark.entry, mark.id ?? '']);
 
 export const idAt = ({ page, index, mark }: Place): string =>
   mark ? idOfRecord(page.scope, mark) : idOfEntry(page, index);

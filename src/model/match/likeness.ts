@@ -1,8 +1,9 @@
 import { perObject } from '../../base/memo.js';
 import { UNSPACED } from '../document/key.js';
 import { stopWords } from '../search/word-lists.js';
+import { editDistance, numbersOf, sameNumbers, typosBetween } from './typos.js';
 
-// Every measure of how alike two texts are. Each takes texts in the form that `keyOf` gives.
+// Every measure of how alike two texts are; `typos.ts` compares single words. Each takes texts in the form that `keyOf` gives.
 
 /** An entry, or anything else that has a text's key. */
 export interface Keyed {
@@ -22,9 +23,6 @@ const stemsOf = perObject((text: Keyed) => new Set(wordsOf(text).map(stemOf)));
 const topicsOf = perObject(
   (text: Keyed) => new Set(wordsOf(text).flatMap((word) => (stopWords().has(word) ? [] : stemOf(word)))),
 );
-
-const numbersOf = (text: string): string[] => text.match(/\d+(?:[.,]\d+)*/g) ?? [];
-const sameNumbers = (a: string, b: string) => numbersOf(a).join(' ') === numbersOf(b).join(' ');
 
 function countInCommon(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   let shared = 0;
@@ -61,15 +59,6 @@ export function isParaphrase(text: Keyed, wanted: Keyed): boolean {
   return sharesMost && numbersOf(wanted.key).every((number) => numbers.includes(number));
 }
 
-/** The candidates that score above 0 and at least `least`, best first. Equal ones keep their order. */
-export function mostAlike<T>(candidates: Iterable<T>, scoreOf: (candidate: T) => number, least = 0): T[] {
-  return [...candidates]
-    .map((candidate) => ({ candidate, score: scoreOf(candidate) }))
-    .filter(({ score }) => score > 0 && score >= least)
-    .sort((a, b) => b.score - a.score)
-    .map(({ candidate }) => candidate);
-}
-
 /** Whether `text` holds the words of `wanted`, but for a typo or two. Numbers must agree. */
 export function holdsWithTypos(text: Keyed, wanted: Keyed): boolean {
   const [own, words] = [wordsOf(text), wordsOf(wanted)];
@@ -86,28 +75,6 @@ export function holdsWithTypos(text: Keyed, wanted: Keyed): boolean {
     if (typos <= allowed) return true;
   }
   return false;
-}
-
-function typosBetween(a: string, b: string): number {
-  if (a === b) return 0;
-  if (a.length < 2 || b.length < 2 || Math.abs(a.length - b.length) > 2) return Infinity;
-  const typos = editDistance(a, b, Math.max(a.length, b.length) < 7 ? 1 : 2);
-  return typos < Infinity && sameNumbers(a, b) ? typos : Infinity;
-}
-
-/** The name that `given` is most likely a misspelling of, if any. */
-export const nearestName = (given: string, names: Iterable<string>): string | undefined =>
-  mostAlike(names, (name) => 1 / (1 + typosBetween(given.toLowerCase(), name.toLowerCase())))[0];
-
-/** How many letters must be added, dropped, changed or swapped to turn one word into the other; infinite past `most`. */
-export function editDistance(a: string, b: string, most: number): number {
-  if (a === b) return 0;
-  if (most === 0) return Infinity;
-  let same = 0;
-  while (a[same] === b[same]) same++;
-  const rest = (skipA: number, skipB: number) => editDistance(a.slice(same + skipA), b.slice(same + skipB), most - 1);
-  const swapped = a[same] === b[same + 1] && a[same + 1] === b[same];
-  return 1 + Math.min(rest(1, 0), rest(0, 1), rest(1, 1), swapped ? rest(2, 2) : Infinity);
 }
 
 /** Words that turn a statement round, or set it against another. */

@@ -1,3 +1,4 @@
+import { mostAlike } from '../../base/collect.js';
 import { VantError } from '../../base/errors.js';
 import { count } from '../../base/text.js';
 import { excerpt } from '../check/secrets.js';
@@ -11,9 +12,9 @@ import { escapeOutsideCode } from '../markdown/escape.js';
 import type { EntryPlace, Place } from '../page/page.js';
 import { entryAt, keyAt, type Page, records, subjectAt, textAt } from '../page/page.js';
 import { renderEntry } from '../page/render.js';
-import { withId } from '../page/shown-entry.js';
 import { idAt } from './entry-id.js';
-import { holdsWithTypos, likeness, mostAlike, shareFoundIn } from './likeness.js';
+import { withId } from './id-spelling.js';
+import { holdsWithTypos, likeness, shareFoundIn } from './likeness.js';
 import { differInCode, factKey, mayShareSubject } from './same-fact.js';
 
 export interface Narrowing {

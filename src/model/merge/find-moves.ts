@@ -1,11 +1,12 @@
 import { sameBytes } from '../../base/bytes.js';
 import { attempt, VantError } from '../../base/errors.js';
 import { perObject } from '../../base/memo.js';
-import { type Document, emptyDocument, parseDocument } from '../document/document.js';
+import { type Document, emptyDocument } from '../document/document.js';
 import { formatOf, isItem, takesEntries } from '../document/file-names.js';
 import { keyOf } from '../document/key.js';
 import { linesOf } from '../document/lines.js';
 import { isLearnedHeading, titleOf, withHeld } from '../document/outline.js';
+import { parseDocument } from '../document/parse.js';
 import { blockOf } from '../edit/insert.js';
 import { bodyOf } from '../markdown/body.js';
 import { shareOfSmaller } from '../match/likeness.js';

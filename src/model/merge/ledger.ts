@@ -12,8 +12,8 @@ import {
   outlivedBy,
   textKeyOf,
 } from '../ledger/ledger.js';
+import { withId } from '../match/id-spelling.js';
 import { isSameFact } from '../match/same-fact.js';
-import { withId } from '../page/shown-entry.js';
 import { collisions, renamed } from './ids.js';
 import { laterOf, mergeRecords, numbered, sortableTime } from './records.js';
 import { type Merging, mapThree, pick, type Three } from './three-way.js';

@@ -1,13 +1,14 @@
 import { attempt, VantError } from '../../base/errors.js';
 import { groupBy } from '../../base/memo.js';
 import { compareText, oneLine } from '../../base/text.js';
-import { type Document, parseDocument } from '../document/document.js';
+import type { Document } from '../document/document.js';
 import { type Entry, isLineOfParagraph } from '../document/entry.js';
 import { formatOf, LEDGER_PATH } from '../document/file-names.js';
 import { linesOf, marginOf } from '../document/lines.js';
+import { parseDocument } from '../document/parse.js';
 import { atLevel, withoutEntry } from '../edit/cut.js';
-import { bind, idOfStamp } from '../ledger/binding.js';
-import { parseLedger } from '../ledger/ledger.js';
+import { bind } from '../ledger/binding.js';
+import { idOfStamp, parseLedger } from '../ledger/ledger.js';
 import { spacedStamp } from '../ledger/stamp-line.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
 import { type Decision, type MergeOptions, mergeFile } from './file.js';

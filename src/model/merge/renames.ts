@@ -1,5 +1,6 @@
+import { mostAlike } from '../../base/collect.js';
 import { formatOf, isItem } from '../document/file-names.js';
-import { mostAlike, shareInCommon } from '../match/likeness.js';
+import { shareInCommon } from '../match/likeness.js';
 import type { Three, Tree } from './three-way.js';
 
 /** The share of its lines that a renamed file keeps; git asks for the same. */

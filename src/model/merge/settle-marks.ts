@@ -1,10 +1,11 @@
 import { attempt, VantError } from '../../base/errors.js';
-import { type Document, parseDocument, withKey } from '../document/document.js';
+import { type Document, withKey } from '../document/document.js';
 import { fileKey, isItem, LEDGER_PATH, nameOf, takesEntries } from '../document/file-names.js';
 import { keyOf } from '../document/key.js';
-import { bind, idOfStamp } from '../ledger/binding.js';
+import { parseDocument } from '../document/parse.js';
+import { bind } from '../ledger/binding.js';
 import type { Delta, Ledger, Mark } from '../ledger/ledger.js';
-import { fileKeyOf, marksById, parseLedger, printLedger, replaceMarks } from '../ledger/ledger.js';
+import { fileKeyOf, idOfStamp, marksById, parseLedger, printLedger, replaceMarks } from '../ledger/ledger.js';
 import { tieTo } from '../ledger/marking.js';
 import { restamp, tie } from '../ledger/stamp.js';
 import type { Decision, MergeOptions } from './file.js';

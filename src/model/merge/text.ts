@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, parseDocument } from '../document/document.js';
+import type { Document } from '../document/document.js';
 import { formatOf } from '../document/file-names.js';
 import { type Lines, linesOf } from '../document/lines.js';
+import { parseDocument } from '../document/parse.js';
 import { bodyOf } from '../markdown/body.js';
 import { frontmatterOf, spliceStamps } from '../markdown/frontmatter.js';
 import { foldSharedRuns } from './folding.js';

@@ -3,7 +3,7 @@ import { type Entry, endOfOwnLines, isLineOfParagraph, splitDate } from '../docu
 import { keyOf } from '../document/key.js';
 import { type Lines, linesOf } from '../document/lines.js';
 import { isLearnedHeading, titleOf } from '../document/outline.js';
-import { idOfStamp } from '../ledger/binding.js';
+import { idOfStamp } from '../ledger/ledger.js';
 import { spacedStamp } from '../ledger/stamp-line.js';
 import { PIN } from '../markdown/inline.js';
 import { stillSays } from '../match/likeness.js';

@@ -1,10 +1,8 @@
 import { groupBy, perObject } from '../../base/memo.js';
 import { originalOf } from '../document/conflicted-copy.js';
 import { fileKey, formatOf } from '../document/file-names.js';
-import { idOfStamp } from '../ledger/binding.js';
-import { fileKeyOf, type Ledger, type Mark } from '../ledger/ledger.js';
+import { fileKeyOf, idOfStamp, type Ledger, lastingStatus, type Mark } from '../ledger/ledger.js';
 import type { Page } from './page.js';
-import { lastingStatus } from './repeats.js';
 
 // Which marks can bear on what a file serves. Whoever keeps a judged page relies on this to know when it is out of
 // date, so it must cover every way in which `judge.ts` takes a mark from elsewhere.

@@ -1,4 +1,5 @@
-import { cellsOf, type Entry, endOfOwnLines, isLineOfParagraph } from '../document/entry.js';
+import { indent } from '../../base/text.js';
+import { type Entry, endOfOwnLines, isLineOfParagraph, labelled } from '../document/entry.js';
 import { withoutThoseStamps } from '../document/key.js';
 import { linesOf } from '../document/lines.js';
 import { titleOf, withHeld } from '../document/outline.js';
@@ -41,8 +42,6 @@ export function activeText(page: Served, index: number): string {
   return active.length === lines.length ? entry.text : active.map((line) => entryAt(page, line).text).join('\n');
 }
 
-export const indent = (text: string, by: number): string => text.replace(/\n(?=[^\n])/g, `\n${' '.repeat(by)}`);
-
 /** How `renderEntry` may alter what it writes. */
 export interface Rendering {
   text?(text: string): string;
@@ -72,15 +71,6 @@ export function renderEntry(page: Served, index: number, rendering: Rendering = 
 function opening({ kind, level, header = '' }: Entry, text: string): string {
   if (level) return `${'#'.repeat(level)} ${text.replaceAll('\n', ' ')}`;
   return kind === 'row' ? `- ${labelled(text, header)}` : text;
-}
-
-/** A row that stands without its table: each cell after the name of its column. */
-export function labelled(row: string, header: string): string {
-  const names = cellsOf(header);
-  return cellsOf(row)
-    .map((cell, column) => (cell && names[column] ? `${names[column]}: ${cell}` : cell))
-    .filter(Boolean)
-    .join('; ');
 }
 
 /**

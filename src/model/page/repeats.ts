@@ -6,9 +6,17 @@ import type { Scope } from '../document/file-names.js';
 import { fileKey } from '../document/file-names.js';
 import { isOnlyDate, keyOf } from '../document/key.js';
 import { subjectOfEntry } from '../document/outline.js';
-import { bind, idOfStamp } from '../ledger/binding.js';
+import { bind } from '../ledger/binding.js';
 import type { Ledger, Mark } from '../ledger/ledger.js';
-import { fileKeyOf, markInForce, marksById, marksOfFile, textKeyOf } from '../ledger/ledger.js';
+import {
+  fileKeyOf,
+  idOfStamp,
+  lastingStatus,
+  markInForce,
+  marksById,
+  marksOfFile,
+  textKeyOf,
+} from '../ledger/ledger.js';
 import { differInCode, factKey, isSameFact, mayShareSubject, twinsOf } from '../match/same-fact.js';
 import type { Page, Side, Verdict } from './page.js';
 import { entryAt } from './page.js';
@@ -52,8 +60,6 @@ export function factsRetiredIn({ scope, document, ledger }: Side, retired: Page[
   }
   return byFactKey(facts);
 }
-
-export const lastingStatus = ({ status, earlier }: Mark): Mark['status'] => earlier?.status ?? status;
 
 const wrongOrOutdated = perObject((ledger: Ledger) =>
   groupBy(

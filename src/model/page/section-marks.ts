@@ -1,3 +1,4 @@
+import { mostAlike } from '../../base/collect.js';
 import { groupBy } from '../../base/memo.js';
 import { redact } from '../check/secrets.js';
 import type { Document } from '../document/document.js';
@@ -6,7 +7,7 @@ import { isLineOfParagraph, splitDate } from '../document/entry.js';
 import { keyOf } from '../document/key.js';
 import { withHeld } from '../document/outline.js';
 import type { Mark } from '../ledger/ledger.js';
-import { likeness, mostAlike } from '../match/likeness.js';
+import { likeness } from '../match/likeness.js';
 
 /** The share of its words that a retired entry keeps when someone only rewords it. */
 const REWORDED = 0.6;

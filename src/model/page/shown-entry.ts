@@ -2,7 +2,9 @@ import { excerpt } from '../check/secrets.js';
 import { splitDate } from '../document/entry.js';
 import type { Scope } from '../document/file-names.js';
 import type { Status } from '../ledger/ledger.js';
+import { statusWord } from '../ledger/ledger.js';
 import { idAt } from '../match/entry-id.js';
+import { withId } from '../match/id-spelling.js';
 import { lapsesIn } from './lapses.js';
 import type { Place } from './page.js';
 import { entryAt, textAt } from './page.js';
@@ -58,13 +60,6 @@ export function showEntry(place: Place): ShownEntry {
     ...(entry?.level && { isHeading: true }),
   };
 }
-
-/** How an id follows an entry's text, wherever one is printed. */
-export const withId = (text: string, id: string): string => `${text} [${id}]`;
-
-/** The word that a person is shown for a status. */
-export const statusWord = ({ status, lapsed }: { status: string; lapsed?: string }): string =>
-  lapsed ? 'lapsed' : status;
 
 /** An entry on one line of a message, with where it is. */
 export function describeEntry(shown: ShownEntry): string {

@@ -1,10 +1,8 @@
-import { count, printable } from '../../base/text.js';
+import { count, indent, printable } from '../../base/text.js';
 import { excerpt, redact } from '../check/secrets.js';
 import { type Doubted, withDoubtWords } from '../doubts/doubt.js';
-import { NO_REASON } from '../ledger/ledger.js';
-import { isEntryId } from '../match/entry-id.js';
-import { indent } from '../page/render.js';
-import { statusWord, withId } from '../page/shown-entry.js';
+import { NO_REASON, statusWord } from '../ledger/ledger.js';
+import { isEntryId, withId } from '../match/id-spelling.js';
 import type { Card } from '../search/card.js';
 import { cardText, governingText, headingPath } from '../search/card-text.js';
 

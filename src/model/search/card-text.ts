@@ -1,5 +1,5 @@
 import { oneLine, shorten } from '../../base/text.js';
-import { labelled } from '../page/render.js';
+import { labelled } from '../document/entry.js';
 import type { Card } from './card.js';
 import { queryTerms, termsOf } from './terms.js';
 

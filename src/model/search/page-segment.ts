@@ -2,6 +2,7 @@ import { remember } from '../../base/memo.js';
 import { type Entry, firstDate, isLineOfParagraph } from '../document/entry.js';
 import { isLearnedHeading } from '../document/outline.js';
 import { idAt, placesWithId } from '../match/entry-id.js';
+import { nextChangeOf } from '../page/lapses.js';
 import { isLineOfRetiredParagraph, type Page, type Place, textAt } from '../page/page.js';
 import { rejectionsIn } from '../page/rejections.js';
 import { activeText } from '../page/render.js';
@@ -26,6 +27,8 @@ export class PageSegment implements Segment {
   readonly flags: Uint8Array;
   /** Of each slot, with a space after each term. */
   readonly terms: string[];
+  /** When the clock alone may change what it serves. */
+  readonly changesAt: number;
   private readonly unwritten: Place[];
   private readonly text: string;
   /** Where each slot's terms begin in `text`. */
@@ -34,10 +37,11 @@ export class PageSegment implements Segment {
   constructor(
     readonly page: Page,
     entryTerms: readonly string[],
-    private readonly now: number,
+    readonly madeAt: number,
   ) {
+    this.changesAt = nextChangeOf(page, madeAt);
     const { document, scope } = page;
-    const rejections = rejectionsIn([page], now);
+    const rejections = rejectionsIn([page], madeAt);
     this.unwritten = rejections.filter(({ mark }) => mark);
     this.terms = [termsOfFile(document)].concat(
       servedTerms(page, entryTerms),
@@ -101,7 +105,7 @@ export class PageSegment implements Segment {
   }
 
   card(slot: number): Card {
-    return cardAt(this.placeOf(slot), this.now);
+    return cardAt(this.placeOf(slot), this.madeAt);
   }
 
   slotWithId(_: SegmentFile, id: string): number | undefined {

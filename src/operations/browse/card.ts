@@ -1,4 +1,4 @@
-import { quickHash } from '../../base/text.js';
+import { indent, quickHash } from '../../base/text.js';
 import type { Brain } from '../../home/brain.js';
 import { allPages } from '../../home/pages.js';
 import { ALL_ITEMS, viewsOf } from '../../home/view.js';
@@ -7,7 +7,6 @@ import { wholeEntriesIn, withHeld } from '../../model/document/outline.js';
 import { NO_REASON } from '../../model/ledger/ledger.js';
 import { placesWithId } from '../../model/match/entry-id.js';
 import { type EntryPlace, entryAt } from '../../model/page/page.js';
-import { indent } from '../../model/page/render.js';
 import { type ShownEntry, showEntry } from '../../model/page/shown-entry.js';
 
 /** An entry with all that it takes to draw it, and to tell later whether it has changed. */

@@ -3,8 +3,9 @@ import { shorten } from '../../base/text.js';
 import { type Doubt, describeDoubt } from '../../model/doubts/doubt.js';
 import { textOf } from '../../model/doubts/places.js';
 import { idAt } from '../../model/match/entry-id.js';
+import { withId } from '../../model/match/id-spelling.js';
 import { type EntryPlace, entryAt } from '../../model/page/page.js';
-import { type ShownEntry, showEntry, withId } from '../../model/page/shown-entry.js';
+import { type ShownEntry, showEntry } from '../../model/page/shown-entry.js';
 import type { Scanned } from './scan.js';
 import { unsettled } from './unsettled.js';
 

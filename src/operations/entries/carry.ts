@@ -14,12 +14,12 @@ import { sectionLevelIn } from '../../model/edit/placement.js';
 import type { InContext } from '../../model/edit/spot.js';
 import type { Mark } from '../../model/ledger/ledger.js';
 import { tieTo } from '../../model/ledger/marking.js';
-import { idOfEntry, idOfRecord } from '../../model/match/entry-id.js';
+import { idOfEntry } from '../../model/match/entry-id.js';
+import { idOfRecord, withId } from '../../model/match/id-spelling.js';
 import { differInCode } from '../../model/match/same-fact.js';
 import type { EntryPlace, Page } from '../../model/page/page.js';
 import { entryAt, keyAt, subjectAt, textAt } from '../../model/page/page.js';
 import { activeText } from '../../model/page/render.js';
-import { withId } from '../../model/page/shown-entry.js';
 import { assertTakesEntries, type PendingChange } from './pending-change.js';
 
 // Taking an entry out of its place, and putting it in another, with its marks.

@@ -1,11 +1,12 @@
 import { VantError } from '../../base/errors.js';
 import type { Brain } from '../../home/brain.js';
-import { fileNotFound, pagesNamed } from '../../home/pages.js';
+import { fileNotFound } from '../../home/file-list.js';
+import { pagesNamed } from '../../home/pages.js';
 import { named, pathFor, viewsOf } from '../../home/view.js';
 import { excerpt } from '../../model/check/secrets.js';
 import type { Scope } from '../../model/document/file-names.js';
 import { fileKey } from '../../model/document/file-names.js';
-import { isEntryId } from '../../model/match/entry-id.js';
+import { isEntryId } from '../../model/match/id-spelling.js';
 import type { Narrowing } from '../../model/match/locate.js';
 import { locate, noSuchEntry } from '../../model/match/locate.js';
 import type { EntryPlace, Page, Place } from '../../model/page/page.js';

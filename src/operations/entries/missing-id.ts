@@ -1,3 +1,4 @@
+import { mostAlike } from '../../base/collect.js';
 import { VantError } from '../../base/errors.js';
 import { shellWord } from '../../base/text.js';
 import { goneIdError } from '../../history/gone-id.js';
@@ -7,9 +8,10 @@ import { allPages } from '../../home/pages.js';
 import { ALL_ITEMS, viewsOf } from '../../home/view.js';
 import { excerpt } from '../../model/check/secrets.js';
 import type { Scope } from '../../model/document/file-names.js';
-import { cleanId, idAt, isEntryId } from '../../model/match/entry-id.js';
-import { editDistance, mostAlike } from '../../model/match/likeness.js';
+import { idAt } from '../../model/match/entry-id.js';
+import { cleanId, isEntryId } from '../../model/match/id-spelling.js';
 import { entriesWhere, nearestEntries } from '../../model/match/locate.js';
+import { editDistance } from '../../model/match/typos.js';
 import type { Place } from '../../model/page/page.js';
 import { describeEntry, showEntry } from '../../model/page/shown-entry.js';
 import { findById } from './find-by-id.js';

@@ -1,5 +1,6 @@
 import { attempt, VantError } from '../../base/errors.js';
 import type { Brain } from '../../home/brain.js';
+import { documentIn } from '../../home/documents.js';
 import { sidesNamed } from '../../home/pages.js';
 import { ALL_ITEMS, NO_FILES, named, pathFor, type View } from '../../home/view.js';
 import type { Document } from '../../model/document/document.js';
@@ -150,7 +151,7 @@ export class PendingChange {
     const view = await this.workspace.view(pathsOf);
     for (const path of pathsOf([...new Set([...view.paths, ...this.documents.keys()])])) {
       const pending = this.documents.get(path);
-      const document = pending ?? attempt(() => view.document(path));
+      const document = pending ?? attempt(() => documentIn(view, path));
       if (!document || document instanceof VantError || (!pending && (await this.workspace.isIgnored(path)))) continue;
       this.documents.set(path, restamp(document, this.ledger));
     }

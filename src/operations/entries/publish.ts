@@ -1,4 +1,4 @@
-import { shellWord } from '../../base/text.js';
+import { indent, shellWord } from '../../base/text.js';
 import type { Brain } from '../../home/brain.js';
 import { ALL_ITEMS, type View, viewsOf } from '../../home/view.js';
 import type { Document } from '../../model/document/document.js';
@@ -13,7 +13,7 @@ import { entryRetired } from '../../model/match/duplicates.js';
 import { idAt } from '../../model/match/entry-id.js';
 import type { EntryPlace } from '../../model/page/page.js';
 import { entryAt, isLineOfRetiredParagraph, textAt } from '../../model/page/page.js';
-import { activeText, indent } from '../../model/page/render.js';
+import { activeText } from '../../model/page/render.js';
 import { type ShownEntry, showEntry } from '../../model/page/shown-entry.js';
 import { defineOperation } from '../../pipeline/define.js';
 import { field, wrongCall } from '../../pipeline/fields.js';

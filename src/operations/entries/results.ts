@@ -4,10 +4,11 @@ import { splitDate } from '../../model/document/entry.js';
 import type { Scope } from '../../model/document/file-names.js';
 import { wholeEntriesIn } from '../../model/document/outline.js';
 import type { EntryEvent } from '../../model/history/commit-message.js';
+import { withId } from '../../model/match/id-spelling.js';
 import type { EntryPlace, Place } from '../../model/page/page.js';
 import { entryAt, textAt } from '../../model/page/page.js';
 import type { ShownEntry } from '../../model/page/shown-entry.js';
-import { describeEntry, showEntry, withId } from '../../model/page/shown-entry.js';
+import { describeEntry, showEntry } from '../../model/page/shown-entry.js';
 
 /** An entry as a change has left it. */
 export interface Changed extends ShownEntry {

@@ -1,4 +1,4 @@
-import { fileNamesIn } from '../../home/pages.js';
+import { fileNamesIn } from '../../home/file-list.js';
 import type { View } from '../../home/view.js';
 import { dateOf } from '../../model/document/entry.js';
 import type { Scope } from '../../model/document/file-names.js';
@@ -9,7 +9,7 @@ import { datedEntry } from '../../model/edit/insert.js';
 import type { Spot } from '../../model/edit/placement.js';
 import { withPin } from '../../model/edit/reword.js';
 import { inSameContext, spotUnder, subjectOfSpot } from '../../model/edit/spot.js';
-import { nearestName } from '../../model/match/likeness.js';
+import { nearestName } from '../../model/match/typos.js';
 import type { EntryPlace, Page } from '../../model/page/page.js';
 import { entryAt, textAt } from '../../model/page/page.js';
 import { wrongCall } from '../../pipeline/fields.js';

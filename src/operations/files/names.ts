@@ -1,4 +1,4 @@
-import { fileNamesIn } from '../../home/pages.js';
+import { fileNamesIn } from '../../home/file-list.js';
 import { NO_FILES, viewsOf } from '../../home/view.js';
 import { ALL_SCOPES } from '../../model/document/file-names.js';
 import { defineOperation } from '../../pipeline/define.js';

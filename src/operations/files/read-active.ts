@@ -1,13 +1,15 @@
 import { count } from '../../base/text.js';
-import { fileNotFound, pagesNamed } from '../../home/pages.js';
+import { fileNotFound } from '../../home/file-list.js';
+import { pagesNamed } from '../../home/pages.js';
 import { named, type View, viewsOf } from '../../home/view.js';
 import { excerpt, redact } from '../../model/check/secrets.js';
 import { ALL_SCOPES } from '../../model/document/file-names.js';
 import { withDoubtWords } from '../../model/doubts/doubt.js';
 import { activePlaces } from '../../model/doubts/places.js';
 import { idOfEntry } from '../../model/match/entry-id.js';
+import { withId } from '../../model/match/id-spelling.js';
 import { activeContent } from '../../model/page/render.js';
-import { showEntry, withId } from '../../model/page/shown-entry.js';
+import { showEntry } from '../../model/page/shown-entry.js';
 import { defineOperation } from '../../pipeline/define.js';
 import { field, wrongCall } from '../../pipeline/fields.js';
 import { withDoubts } from '../doubts/with-doubts.js';

@@ -1,9 +1,9 @@
 import { attempt, VantError } from '../../base/errors.js';
 import type { Brain } from '../../home/brain.js';
 import { excerpt } from '../../model/check/secrets.js';
-import { parseDocument } from '../../model/document/document.js';
 import { isLineOfParagraph, splitDate } from '../../model/document/entry.js';
 import { keyOf } from '../../model/document/key.js';
+import { parseDocument } from '../../model/document/parse.js';
 import { hasNoWords } from '../../model/forget/erase-entries.js';
 import { MARKER, type Target } from '../../model/forget/eraser.js';
 import { Phrase } from '../../model/forget/phrase.js';

@@ -1,6 +1,6 @@
 import { count, shorten } from '../../base/text.js';
 import type { Scope } from '../../model/document/file-names.js';
-import { withId } from '../../model/page/shown-entry.js';
+import { withId } from '../../model/match/id-spelling.js';
 import type { Held } from './stored.js';
 
 export interface ForgottenInScope extends Held {

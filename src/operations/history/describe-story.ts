@@ -1,7 +1,7 @@
 import { minuteOf, shorten, shortId } from '../../base/text.js';
 import { describeAuthor } from '../../history/list-commits.js';
 import type { Kind } from '../../model/history/commit-message.js';
-import { withId } from '../../model/page/shown-entry.js';
+import { withId } from '../../model/match/id-spelling.js';
 import type { Story, StoryEvent } from './why.js';
 
 export function describeStory({ id, file, entry, status, lapsed, events, uncommitted = [] }: Story): string[] {

@@ -1,6 +1,7 @@
 import { VantError } from '../../base/errors.js';
 import { remember } from '../../base/memo.js';
 import type { Brain } from '../../home/brain.js';
+import { documentIn, sideIn } from '../../home/documents.js';
 import { allPages, sidesNamed } from '../../home/pages.js';
 import type { View } from '../../home/view.js';
 import { checkFile, describeFinding } from '../../model/check/check-file.js';
@@ -113,9 +114,9 @@ export class Plan {
     const { now } = this.brain.context;
     const path = findPath(view.paths, file.path) ?? remember(this.newPaths, fold(file.path), () => file.path);
     await this.assertTakes(source, path, file.document.bytes);
-    const old = this.documents.get(path) ?? view.document(path);
+    const old = this.documents.get(path) ?? documentIn(view, path);
     const judge = this.judgeOf(path);
-    const before = { ...judge(old ?? view.side(undefined, path).document, this.ledger), exists: !!old };
+    const before = { ...judge(old ?? sideIn(view, undefined, path).document, this.ledger), exists: !!old };
     const taken = takeFile(
       before,
       sourcePage(file.document, file.ledger, now),

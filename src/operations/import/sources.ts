@@ -7,7 +7,7 @@ import { compareText } from '../../base/text.js';
 import { notPlain } from '../../git/store/folder.js';
 import type { Brain } from '../../home/brain.js';
 import { modelsOf } from '../../home/layout.js';
-import { assertText, type Document, parseDocument } from '../../model/document/document.js';
+import { assertText, type Document } from '../../model/document/document.js';
 import {
   cleanName,
   formatOf,
@@ -16,6 +16,7 @@ import {
   type Scope,
   withoutExtension,
 } from '../../model/document/file-names.js';
+import { parseDocument } from '../../model/document/parse.js';
 import { atPathsIn } from '../../model/import/at-paths.js';
 import { jsonToMarkdown } from '../../model/import/json-memories.js';
 import { type Ledger, parseLedger } from '../../model/ledger/ledger.js';

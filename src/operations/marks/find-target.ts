@@ -1,12 +1,14 @@
+import { mostAlike } from '../../base/collect.js';
 import { VantError } from '../../base/errors.js';
 import type { Brain } from '../../home/brain.js';
-import { allPages, fileNotFound } from '../../home/pages.js';
+import { fileNotFound } from '../../home/file-list.js';
+import { allPages } from '../../home/pages.js';
 import { ALL_ITEMS, viewsOf } from '../../home/view.js';
 import { excerpt } from '../../model/check/secrets.js';
 import type { Entry } from '../../model/document/entry.js';
 import { ALL_SCOPES, type Scope } from '../../model/document/file-names.js';
 import { hasWords, keyOf } from '../../model/document/key.js';
-import { isParaphrase, likeness, mostAlike } from '../../model/match/likeness.js';
+import { isParaphrase, likeness } from '../../model/match/likeness.js';
 import { entriesWhere, noSuchEntry } from '../../model/match/locate.js';
 import { factKey } from '../../model/match/same-fact.js';
 import type { Page } from '../../model/page/page.js';

@@ -5,10 +5,11 @@ import type { View } from '../../home/view.js';
 import type { Scope } from '../../model/document/file-names.js';
 import { type Doubt, describeDoubt } from '../../model/doubts/doubt.js';
 import type { Mark } from '../../model/ledger/ledger.js';
+import { withId } from '../../model/match/id-spelling.js';
 import type { EntryPlace, Page, Verdict } from '../../model/page/page.js';
 import { isLineOfRetiredParagraph } from '../../model/page/page.js';
 import type { ShownEntry } from '../../model/page/shown-entry.js';
-import { describeEntry, showEntry, withId } from '../../model/page/shown-entry.js';
+import { describeEntry, showEntry } from '../../model/page/shown-entry.js';
 import type { PendingChange } from '../entries/pending-change.js';
 import { describeCommitId, describeOthers, describeReach } from '../entries/results.js';
 

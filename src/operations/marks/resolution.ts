@@ -2,8 +2,7 @@ import { minuteOf, oneLine } from '../../base/text.js';
 import type { Scope } from '../../model/document/file-names.js';
 import type { Mark } from '../../model/ledger/ledger.js';
 import { isExpired, markAsOf } from '../../model/ledger/ledger.js';
-import { idOfRecord } from '../../model/match/entry-id.js';
-import { withId } from '../../model/page/shown-entry.js';
+import { idOfRecord, withId } from '../../model/match/id-spelling.js';
 
 /** A record as it stands at one moment, with the scope whose ledger holds it. Its `id` is that of its stamp. */
 export interface Resolution extends Mark {

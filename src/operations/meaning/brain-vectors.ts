@@ -1,8 +1,7 @@
 import type { Brain } from '../../home/brain.js';
 import type { BrainIndex } from '../../home/index/brain-index.js';
-import { pagesWithKeys } from '../../home/index/page-segments.js';
+import { pagesOfFiles } from '../../home/index/page-segments.js';
 import { checksumOf } from '../../home/index/survey.js';
-import { fileKey } from '../../model/document/file-names.js';
 import { FileVectors } from './file-vectors.js';
 import type { InstalledModel } from './installed.js';
 
@@ -29,9 +28,9 @@ export function storedVectors({ repositories }: Brain, index: BrainIndex, model:
 
 /** Reads the files whose vectors are not all stored. One that has changed again since the index was opened is left out. */
 export async function laidOut(brain: Brain, all: FileVectors[]): Promise<FileVectors[]> {
-  const keys = new Set(all.flatMap(({ isDone, version }) => (isDone ? [] : fileKey(version.file.path))));
-  if (keys.size === 0) return all;
-  const pages = await pagesWithKeys(brain, keys);
+  const files = all.flatMap(({ isDone, version }) => (isDone ? [] : version.file));
+  if (files.length === 0) return all;
+  const pages = await pagesOfFiles(brain, files);
   const documents = new Map(pages.map(({ scope, document }) => [`${scope} ${document.path}`, document]));
   return all.filter((vectors) => {
     if (vectors.isDone) return true;

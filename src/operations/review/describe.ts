@@ -1,7 +1,6 @@
-import { count, minuteOf, oneLine, shorten } from '../../base/text.js';
+import { count, indent, minuteOf, oneLine, shorten } from '../../base/text.js';
 import { describeDoubt } from '../../model/doubts/doubt.js';
-import { indent } from '../../model/page/render.js';
-import { withId } from '../../model/page/shown-entry.js';
+import { withId } from '../../model/match/id-spelling.js';
 import type { Door } from '../../pipeline/define.js';
 import { markCall } from '../marks/mark-call.js';
 import { replaceCalls } from '../similar/replace-calls.js';

@@ -2,11 +2,8 @@ import { once } from '../../base/memo.js';
 import type { Brain } from '../../home/brain.js';
 import { basesIn } from '../../home/index/basis.js';
 import { BrainIndex } from '../../home/index/brain-index.js';
-import { isIndexed, pagesWithKeys, segmentOf } from '../../home/index/page-segments.js';
 import { packOf } from '../../home/index/stored-pack.js';
-import { type Survey, surveysOf, versionOfAll } from '../../home/index/survey.js';
-import { fileKey } from '../../model/document/file-names.js';
-import { nextChangeOf } from '../../model/page/lapses.js';
+import { isIndexed, type Survey, surveysOf, versionOfAll } from '../../home/index/survey.js';
 import type { PackedFile } from '../../model/search/pack-format.js';
 import type { Part } from '../../model/search/postings.js';
 import { affordable, type LooseFile, noteIfSlow, whenToPack } from './loose-files.js';
@@ -30,17 +27,15 @@ export async function openIndex(brain: Brain, { wait }: { wait: boolean } = { wa
 
   const loose = wait || !canPack ? packed.loose : affordable(brain, packed.loose);
   noteIfSlow(brain, loose);
-  const wanted = new Set(loose.map(({ scope, path }) => `${scope} ${path}`));
-  const namesakes = loose.length > 0 ? await pagesWithKeys(brain, new Set(loose.map(({ path }) => fileKey(path)))) : [];
-  const pages = namesakes.filter(({ scope, document }) => wanted.has(`${scope} ${document.path}`));
-  const segments = pages.map((page) => segmentOf(brain, page));
+  const segments =
+    loose.length > 0 ? await (await import('../../home/index/page-segments.js')).segmentsOfFiles(brain, loose) : [];
   const parts = [...packed.parts, ...segments.map((segment) => ({ segment, files: segment.files }))];
   const isComplete = loose.length === packed.loose.length;
   // Only now, so that the other process finds the files parsed.
   if (when === 'soon' || !isComplete)
     (await import('../../pipeline/background-jobs.js')).inBackground(brain, 'index-in-background');
 
-  const changesAt = pages.reduce((next, page) => Math.min(next, nextChangeOf(page, brain.context.now)), packed.until);
+  const changesAt = segments.reduce((next, segment) => Math.min(next, segment.changesAt), packed.until);
   return new BrainIndex(brain, parts, surveys, `${versionOfAll(surveys)} ${changesAt} ${isComplete}`, isComplete);
 }
 

@@ -1,12 +1,13 @@
-import { oneLine, shorten } from '../../base/text.js';
+import { mostAlike } from '../../base/collect.js';
+import { indent, oneLine, shorten } from '../../base/text.js';
+import { fileNotFound } from '../../home/file-list.js';
 import { type BrainIndex, cardOf } from '../../home/index/brain-index.js';
-import { fileNotFound } from '../../home/pages.js';
 import { pathFor } from '../../home/view.js';
 import { ALL_SCOPES, fileKey, fold, type Scope } from '../../model/document/file-names.js';
 import { type Doubted, withDoubtWords } from '../../model/doubts/doubt.js';
-import { mostAlike, shareOfSmaller } from '../../model/match/likeness.js';
-import { indent } from '../../model/page/render.js';
-import { statusWord, withId } from '../../model/page/shown-entry.js';
+import { statusWord } from '../../model/ledger/ledger.js';
+import { withId } from '../../model/match/id-spelling.js';
+import { shareOfSmaller } from '../../model/match/likeness.js';
 import type { Card } from '../../model/search/card.js';
 import { cardText, governingText, headingPath } from '../../model/search/card-text.js';
 import { distinctHits } from '../../model/search/distinct.js';

@@ -7,12 +7,12 @@ import { entryLine } from '../../model/briefing/entry-line.js';
 import type { Source } from '../../model/briefing/shelves.js';
 import { excerpt } from '../../model/check/secrets.js';
 import { dateOf, splitDate } from '../../model/document/entry.js';
-import { SUCCESSION_PATH } from '../../model/document/file-names.js';
-import { HANDOVER_PATH, latestNotesOf, notesOf } from '../../model/edit/handover.js';
+import { HANDOVER_PATH, SUCCESSION_PATH } from '../../model/document/file-names.js';
+import { latestNotesOf, notesOf } from '../../model/edit/handover.js';
 import { idAt, idOfEntry } from '../../model/match/entry-id.js';
+import { withId } from '../../model/match/id-spelling.js';
 import { type EntryPlace, type Page, textAt, verdictAt } from '../../model/page/page.js';
 import { rejectionsIn } from '../../model/page/rejections.js';
-import { withId } from '../../model/page/shown-entry.js';
 import { stackUnder } from '../brains/stack-under.js';
 import { isInherited, type Trust, trustIn } from './trust.js';
 

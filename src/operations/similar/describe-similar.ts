@@ -1,5 +1,7 @@
 import { shorten } from '../../base/text.js';
-import { type ShownEntry, statusWord, withId } from '../../model/page/shown-entry.js';
+import { statusWord } from '../../model/ledger/ledger.js';
+import { withId } from '../../model/match/id-spelling.js';
+import type { ShownEntry } from '../../model/page/shown-entry.js';
 import type { Door } from '../../pipeline/define.js';
 import { markCall } from '../marks/mark-call.js';
 import { replaceCalls } from './replace-calls.js';

@@ -1,9 +1,10 @@
+import { mostAlike } from '../../base/collect.js';
 import { messageOf } from '../../base/errors.js';
 import { remember } from '../../base/memo.js';
 import type { Brain } from '../../home/brain.js';
 import { type BrainIndex, cardOf } from '../../home/index/brain-index.js';
 import { withoutUntil } from '../../model/document/until.js';
-import { mostAlike, weightedLikeness } from '../../model/match/likeness.js';
+import { weightedLikeness } from '../../model/match/likeness.js';
 import type { Joined } from '../../model/meaning/join.js';
 import type { Card } from '../../model/search/card.js';
 import type { Ranking } from '../../model/search/rank.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { composeBriefing } from '../../../src/model/briefing/compose.js';
 import { entriesIn, printBriefing } from '../../../src/model/briefing/print.js';
-import { parseDocument } from '../../../src/model/document/document.js';
+import { parseDocument } from '../../../src/model/document/parse.js';
 
 test('a stored briefing takes notes and doubts, and makes room for them by leaving out its last choices', () => {
   const text = Array.from({ length: 200 }, (_, n) => `## Part ${n}\n\n- fact ${n}\n`).join('\n');

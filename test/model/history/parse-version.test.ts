@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../../src/model/document/document.js';
+import { parseDocument } from '../../../src/model/document/parse.js';
 import { parseVersion } from '../../../src/model/history/parse-version.js';
 
 const lines = Array.from({ length: 2000 }, (_, n) =>

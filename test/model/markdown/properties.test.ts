@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../../src/model/document/document.js';
+import { parseDocument } from '../../../src/model/document/parse.js';
 import { EMPTY_LEDGER } from '../../../src/model/ledger/ledger.js';
 import { applyMark } from '../../../src/model/ledger/marking.js';
 import { restamp } from '../../../src/model/ledger/stamp.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../../src/model/document/document.js';
+import { parseDocument } from '../../../src/model/document/parse.js';
 import { piecesOf } from '../../../src/model/meaning/pieces.js';
 import { asQuery, VectorTable } from '../../../src/model/meaning/vector-table.js';
 import { dot, unitVector } from '../../../src/model/meaning/vectors.js';

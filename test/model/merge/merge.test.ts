@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseDocument } from '../../../src/model/document/document.js';
+import { parseDocument } from '../../../src/model/document/parse.js';
 import { type Ledger, type Mark, parseLedger, printLedger } from '../../../src/model/ledger/ledger.js';
 import { restamp, tie } from '../../../src/model/ledger/stamp.js';
 import { type MergeOptions, mergeFile } from '../../../src/model/merge/file.js';

@@ -1,8 +1,8 @@
-import { count, shortId } from '../../../base/text.js';
+import { count, indent, shortId } from '../../../base/text.js';
 import { describeCommit } from '../../../history/list-commits.js';
 import type { LogEntry } from '../../../history/trail.js';
-import { indent } from '../../../model/page/render.js';
-import { describeEntry, withId } from '../../../model/page/shown-entry.js';
+import { withId } from '../../../model/match/id-spelling.js';
+import { describeEntry } from '../../../model/page/shown-entry.js';
 import { describeReach } from '../../entries/results.js';
 import type { Undone } from './result.js';
 
