@@ -122,6 +122,7 @@ async function execute(
     fs,
     emit: () => {},
     notify: (message) => say(2, message),
+    showProgress: (line) => say(2, line),
   };
   const exitCode = await (command.perform ?? printResult)({
     caller,

@@ -1,4 +1,5 @@
 import { remember } from '../../base/memo.js';
+import type { Progress } from '../../base/progress.js';
 import { compareText } from '../../base/text.js';
 import { type Arrival, arrivalsOf } from '../../history/arrivals.js';
 import type { Brain } from '../../home/brain.js';
@@ -37,7 +38,10 @@ interface Made extends Comparison {
 export async function compareAll(brain: Brain, wait: boolean): Promise<Made> {
   const views = await viewsOf(brain, ALL_ITEMS);
   const pages = allPages({ ...brain, context: { ...brain.context, notify: () => {} } }, views);
-  const { pairs, groups } = alikeInScopes(pages.flatMap((page) => notesOf(page, gistsOf(brain, page))));
+  const { pairs, groups } = alikeInScopes(
+    pages.flatMap((page) => notesOf(page, gistsOf(brain, page))),
+    brain.context.progress,
+  );
   const undecided = pairs.filter(({ a, b }) => !datesTell(a, b));
   const isWhole = undecided.length === 0 || wait || (await hasShortHistory(views));
   const arrivals = await arrivalsOf(brain, isWhole ? undecided.flatMap(({ a, b }) => [a, b]) : []);
@@ -66,7 +70,8 @@ export async function compareAll(brain: Brain, wait: boolean): Promise<Made> {
 const storedGists = new Derived<(StoredGist | null)[]>('gists');
 
 /** To find the stems of its words is most of the work, so they are kept for each file. */
-function gistsOf({ repositories }: Brain, { scope, document }: Page): (StoredGist | null)[] {
+function gistsOf({ context, repositories }: Brain, { scope, document }: Page): (StoredGist | null)[] {
+  context.progress?.(`finding the topics of ${document.path}`);
   return storedGists.get(repositories[scope], document.path, document.bytes, () => gistsIn(document));
 }
 
@@ -88,14 +93,14 @@ async function hasShortHistory(views: View[]): Promise<boolean> {
  * Public entries are compared among themselves alone, so that a teammate finds the same pairs. So are personal ones: to
  * retire one because of this project's entry would take it from every other project.
  */
-function alikeInScopes(notes: Note[]) {
+function alikeInScopes(notes: Note[], progress?: Progress) {
   const inScope = (wanted: string) => notes.filter(({ page }) => page.scope === wanted);
   const [shared, own] = [inScope('public'), inScope('private')];
-  const closeInPublic = closeAmong(shared);
+  const closeInPublic = closeAmong(shared, 0, progress);
   const ofTeam = sortOut(closeInPublic);
   const ofProject =
-    own.length > 0 ? sortOut([...closeInPublic, ...closeAmong([...shared, ...own], shared.length)]) : ofTeam;
-  const personal = sortOut(closeAmong(inScope('personal')));
+    own.length > 0 ? sortOut([...closeInPublic, ...closeAmong([...shared, ...own], shared.length, progress)]) : ofTeam;
+  const personal = sortOut(closeAmong(inScope('personal'), 0, progress));
   const isPrivate = ({ a, b }: Pair) => a.page.scope === 'private' || b.page.scope === 'private';
   return {
     pairs: [...ofTeam.pairs, ...ofProject.pairs.filter(isPrivate), ...personal.pairs],
