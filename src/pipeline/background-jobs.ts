@@ -2,7 +2,7 @@ import { assertNotRootInUserFolder, inspect } from '../base/files.js';
 import { ignoringFailure } from '../git/store/cache.js';
 import type { Brain } from '../home/brain.js';
 import { SyncRequests } from '../home/sync-requests.js';
-import { askFor, meetRequests } from './auto-sync/background.js';
+import { askFor, meetRequests, waitWhile } from './auto-sync/background.js';
 
 // Work that only fills a cache is done by a process of its own, one at a time for each job and brain. A job is named by
 // the hidden command that does it.
@@ -13,6 +13,12 @@ export function inBackground(brain: Brain, command: string): void {
     const requests = requestsFor(brain, command);
     if (requests && !brain.past) askFor({ ...brain.context, brain: brain.name }, requests, [command]);
   });
+}
+
+/** Waits until a job that was asked for has ended, or for `mostMs`. */
+export async function waitForJob(brain: Brain, command: string, mostMs: number): Promise<void> {
+  const requests = ignoringFailure(() => requestsFor(brain, command));
+  if (requests) await waitWhile(requests, (waited) => waited < mostMs);
 }
 
 /** What that command does: it runs `job` until no request is left. */

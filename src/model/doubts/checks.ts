@@ -20,7 +20,7 @@ export interface Check {
 export const isCommitId = (text: unknown): text is string => typeof text === 'string' && /^[0-9a-f]{40,64}$/.test(text);
 
 export const hashOfName = (name: string): string => quickHash(name).toString(16).padStart(8, '0');
-const hashOfEntry = (text: string) => hashOfName(keyOf(text));
+export const hashOfEntry = (text: string): string => hashOfName(keyOf(text));
 
 export const storedChecks = (ledger: Ledger): Record<string, unknown> => ({
   ...(ledger as { checks?: object }).checks,
@@ -37,14 +37,17 @@ const checksByEntry = perObject((ledger: Ledger) => {
   return groupBy(checks, ({ key }) => key.split(' ')[0]);
 });
 
-const checksOfEntry = (ledgers: readonly Ledger[], text: string): Check[] =>
+const checksOfEntry = (ledgers: readonly Ledger[], text: string, formerly: string[] = []): Check[] =>
   ledgers
     .filter((ledger) => checksByEntry(ledger).size > 0)
-    .flatMap((ledger) => checksByEntry(ledger).get(hashOfEntry(text)) ?? []);
+    .flatMap((ledger) => [hashOfEntry(text), ...formerly].flatMap((hash) => checksByEntry(ledger).get(hash) ?? []));
 
-/** The checks that settle the doubt with this `name`, of the entry with this text (without its date). */
-export const checksOf = (ledgers: readonly Ledger[], text: string, name: string): Check[] =>
-  checksOfEntry(ledgers, text).filter(({ settles }) => settles.includes(hashOfName(name)));
+/**
+ * The checks that settle the doubt with this `name`, of the entry with this text (without its date). `formerly` are the
+ * hashes of its earlier texts: a rewording by hand copies no check.
+ */
+export const checksOf = (ledgers: readonly Ledger[], text: string, name: string, formerly?: string[]): Check[] =>
+  checksOfEntry(ledgers, text, formerly).filter(({ settles }) => settles.includes(hashOfName(name)));
 
 /** A check of a renamed file does not settle the later deletion of that file. */
 export const sawItGone = ({ settles }: Check, name: string): boolean => settles.includes(hashOfName(`${name} gone`));
@@ -63,9 +66,9 @@ interface TextIn {
 }
 
 /** `to`'s ledger, with a copy of what the checks of `from` settle about these names. */
-export function copyChecks(from: TextIn, to: TextIn, names: string[]): Ledger {
+export function copyChecks(from: TextIn & { formerly?: string[] }, to: TextIn, names: string[]): Ledger {
   const wanted = new Set(names.flatMap((name) => [name, `${name} gone`]).map(hashOfName));
-  const copies = checksOfEntry([from.ledger], from.text).flatMap(({ key, head, settles: all }) => {
+  const copies = checksOfEntry([from.ledger], from.text, from.formerly).flatMap(({ key, head, settles: all }) => {
     const settles = all.filter((hash) => wanted.has(hash));
     return settles.length > 0 ? [[key.replace(/^\S+/, hashOfEntry(to.text)), { head, settles }] as const] : [];
   });

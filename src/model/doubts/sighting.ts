@@ -6,6 +6,8 @@ export interface CodeSeen {
   head?: string;
   /** The entry's names that the checkout did not have, as `shortHashOf` gives them. */
   lacks: string[];
+  /** When that was, if it was before this commit, as for an entry that is published. */
+  at?: string;
 }
 
 /** It has only to tell apart the names of one entry, and is too short to give a name away. */

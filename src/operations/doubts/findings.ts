@@ -7,6 +7,8 @@ import type { Sighting } from '../../model/doubts/sighting.js';
 export type Mention = Name & {
   /** Missing for an imported entry, which is doubted however long ago the thing went. */
   learned?: Sighting;
+  /** The entry's earlier wordings that had the name, as `hashOfEntry` gives them. Their checks still count. */
+  formerly?: string[];
   witness?: Witness;
   evidence?: Evidence;
 };
@@ -17,6 +19,8 @@ export interface Evidence {
   files: string[];
   /** The keys of the checks that were made before this happened, and so do not settle it. */
   outdates?: string[];
+  /** As in its mention. */
+  formerly?: string[];
 }
 
 /** A file that has a name. While its `stamp` is the same, it need not be read again. */

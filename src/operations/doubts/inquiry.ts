@@ -47,7 +47,7 @@ export class Inquiry {
       // A file that git ignores now, such as `.env`, has left the repository and not the project.
       const isIgnored = past?.was !== undefined && (ignored.has(past.was) || ignored.has(`${past.was}/`));
       const hasLeft = past && !isIgnored && !this.isStillThere(one, past);
-      const checks = checksOf([this.ledger], text, one.name);
+      const checks = checksOf([this.ledger], text, one.name, one.formerly);
       answers.push(hasLeft ? await weigh(one, past, checks, this.code.tree, this.ancestry.isAncestor) : undefined);
     }
     return answers;
@@ -123,7 +123,7 @@ export class Inquiry {
     // A name that was missing when it was written down matters only once it has come, and was seen to be there.
     if (one.learned?.lacked) return !wasThere || past.came !== undefined;
     // Whether a check still stands depends on when the name last came.
-    if (!past.came && checksOf([this.ledger], text, one.name).length > 0) return false;
+    if (!past.came && checksOf([this.ledger], text, one.name, one.formerly).length > 0) return false;
     return past.went !== undefined && !mayBeMereWord(one, past);
   }
 }

@@ -4,7 +4,7 @@ import type { Stories } from '../../history/story.js';
 import type { Step } from '../../history/threads.js';
 import type { Brain } from '../../home/brain.js';
 import { splitDate } from '../../model/document/entry.js';
-import { isCommitId } from '../../model/doubts/checks.js';
+import { hashOfEntry, isCommitId } from '../../model/doubts/checks.js';
 import type { Name } from '../../model/doubts/name.js';
 import { namesIn } from '../../model/doubts/names-in.js';
 import { textOf } from '../../model/doubts/places.js';
@@ -33,9 +33,16 @@ export async function mentionsAt(
     if (!old) thread ??= await (await stories()).ofPlace(place);
     // A hand-over tells of work in the middle of a change.
     if (thread?.[0]?.kind === 'sleep') return [];
-    mentions.push({ ...one, learned: old ? old.learned : sightingOf(brain, place, one.name, thread ?? []) });
+    const learned = old ? old.learned : sightingOf(brain, place, one.name, thread ?? []);
+    mentions.push({ ...one, learned, formerly: old ? old.formerly : wordingsWith(one.name, place, thread ?? []) });
   }
   return mentions;
+}
+
+/** Only those of the entry's own scope, since a public cache holds nothing of a private wording. */
+function wordingsWith(name: string, { page }: EntryPlace, thread: Step[]): string[] | undefined {
+  const texts = thread.flatMap(({ scope, was }) => (scope === page.scope && was?.includes(name) ? was : []));
+  return texts.length > 0 ? texts.map(hashOfEntry) : undefined;
 }
 
 function sightingOf(
@@ -52,11 +59,15 @@ function sightingOf(
   const step = reworded ?? wordings[0];
   const { date } = splitDate(entryAt(page, index).text);
   const isCopy = step && !reworded && (step.kind === 'import' || (!date && COPIES.includes(step.kind)));
-  if (isCopy && !isShunned(textOf(place), name)) return undefined;
+  if (isCopy && !step.code && !isShunned(textOf(place), name)) return undefined;
   if (step?.code && Array.isArray(step.code.lacks)) {
-    const { head, lacks } = step.code;
+    const { head, lacks, at = step.date } = step.code;
     const lacked = lacks.includes(shortHashOf(name)) || undefined;
-    return { time: Date.parse(step.date), head: isCommitId(head) ? head : undefined, lacked };
+    return {
+      time: Number.isNaN(Date.parse(at)) ? Date.parse(step.date) : Date.parse(at),
+      head: isCommitId(head) ? head : undefined,
+      lacked,
+    };
   }
   const saved = () => inspect(context.fs, join(repositories[page.scope].dir, page.document.path))?.mtimeMs;
   const time = step?.commit ? Date.parse(step.date) : (saved() ?? context.now);

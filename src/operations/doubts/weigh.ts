@@ -35,5 +35,5 @@ export async function weigh(
     const isDeletedSince = doubt.kind === 'gone' && ended && !sawItGone(check, name);
     if (isDeletedSince || (await isLaterWork(check, came, isAncestor))) outdates.push(check.key);
   }
-  return { doubt, files, ...(outdates.length > 0 && { outdates }) };
+  return { doubt, files, formerly: one.formerly, ...(outdates.length > 0 && { outdates }) };
 }

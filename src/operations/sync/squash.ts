@@ -3,7 +3,7 @@ import { Ancestry, boundaryOf } from '../../git/history/ancestry.js';
 import type { Objects } from '../../git/store/objects.js';
 import { fileKey, LEDGER_PATH } from '../../model/document/file-names.js';
 import { keyOf } from '../../model/document/key.js';
-import { authorName, commitMessage } from '../../model/history/commit-message.js';
+import { authorName, commitMessage, type EntryEvent, readTrailers } from '../../model/history/commit-message.js';
 import { fileKeyOf, printLedger } from '../../model/ledger/ledger.js';
 import { restamp } from '../../model/ledger/stamp.js';
 import { withoutTexts } from '../../model/merge/scrub.js';
@@ -41,7 +41,8 @@ export async function squash(
   const [subject, body] = [`squash ${count(squashed.length, 'commit')}`, `By ${[...authors].join(', ')}.`];
   const { agent, now: time } = brain.context;
   // The trailer names no files, so history reads all else that the commit did from its tree.
-  const events = await unpublishedOfRemote(objects, squashed, texts);
+  const told = [...(await withCodeSeen(objects, squashed)), ...(await unpublishedOfRemote(objects, squashed, texts))];
+  const events = told.length > 0 ? told : undefined;
   const message = commitMessage(subject, body, { kind: 'squash', at: new Date(time).toISOString(), events });
   const files = await withoutTraces(objects, commits, heldBack);
   await draft.commit(files, { author: authorName(agent), message, time, parents });
@@ -75,10 +76,28 @@ async function unpublishedOfRemote(objects: Objects, commits: string[], unpushed
   const events = await eventsOf(objects, commits);
   const { unpublished } = storyOf([events]);
   const isShared = (text: string) => unpublished.has(keyOf(text)) && !unpushed.some(({ key }) => key === keyOf(text));
-  const shared = events.flatMap(({ type, file, entry, was = entry }) =>
+  return events.flatMap(({ type, file, entry, was = entry }) =>
     (type === 'unpublished' || was !== entry) && isShared(was)
       ? [{ type: 'unpublished' as const, file, entry: was }]
       : [],
   );
-  return shared.length > 0 ? shared : undefined;
+}
+
+/** What the authors of the entries that are still there had seen of the code. A teammate's doubts rest on it. */
+async function withCodeSeen(objects: Objects, commits: string[]): Promise<EntryEvent[]> {
+  const added: EntryEvent[] = [];
+  for (const oid of commits) {
+    const { at, events = [] } = readTrailers((await objects.commit(oid)).message) ?? {};
+    for (const { type, file, entry, code } of events)
+      if (type === 'added' && code) added.push({ type, file, entry, code: { at, ...code } });
+  }
+  const documents = await documentsAt(
+    objects,
+    commits.at(-1) as string,
+    new Set(added.map(({ file }) => fileKey(file))),
+  );
+  const present = new Set(
+    documents.flatMap(({ path, entries }) => entries.map(({ text }) => `${fileKey(path)}\n${text}`)),
+  );
+  return added.filter(({ file, entry }) => present.has(`${fileKey(file)}\n${entry}`));
 }

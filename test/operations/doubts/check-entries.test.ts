@@ -98,6 +98,24 @@ test('a check holds through a rewording, a new last date, and a change of scope'
   }
 });
 
+test('a check holds through rewordings by hand and a publication, until the name goes anew', async () => {
+  const shop = await Shop.open();
+  const { id } = await shop.learn(TEXT);
+  shop.remove('src/db.ts');
+  shop.commit();
+  await shop.run('mark', { id, status: 'active' });
+  const file = join(shop.brainHome, 'models/private/vant/lessons.md');
+  for (const words of ['began first', 'began first of all']) {
+    shop.write(file, shop.read(file).replace(/began.* in src.db/, `${words} in src/db`));
+    expect([await shop.stale(), await shop.shown()]).toEqual([[], []]);
+    await shop.run('sleep', {});
+  }
+  await shop.run('publish', { file: 'lessons', entry: 'began first of all' });
+  expect(await shop.stale()).toEqual([]);
+  shop.remove('src/api/users.ts');
+  expect(await shop.names()).toEqual(['src/api/users.ts']);
+});
+
 test('publishing takes along the check of a name, and not that of a similar private entry', async () => {
   const shop = await Shop.open();
   const { id } = await shop.learn('Use yarn to install the dependencies of src/db.ts');
