@@ -108,6 +108,8 @@ test('code that differs in letter case is another fact', async () => {
 
 const SEPARATED = [
   ['facts parted by §', 'Uses vim\n§\nLives in Oslo\n§\nHas a cat\n'],
+  ['bullets before a no-break space', '-\u00a0Uses vim\n-\u00a0Lives in Oslo\n-\u00a0Has a cat\n'],
+  ['numbers before a no-break space', '1.\u00a0Uses vim\n2.\u00a0Lives in Oslo\n3.\u00a0Has a cat\n'],
   ['bullets indented with a tab', '## Me\n\t- Uses vim\n\t- Lives in Oslo\n\t- Has a cat\n'],
 ];
 

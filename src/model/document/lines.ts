@@ -1,4 +1,5 @@
 import { perObject } from '../../base/memo.js';
+import { withPlainOpenings } from '../markdown/no-break-spaces.js';
 
 export const LF = 10;
 export const CR = 13;
@@ -98,4 +99,4 @@ export class Lines {
 export const linesOf = perObject((bytes: Buffer) => new Lines(bytes));
 
 /** The indentation and block quote marks that begin a line. */
-export const marginOf = (line: string): string => /^[ \t>]*/.exec(line)?.[0] ?? '';
+export const marginOf = (line: string): string => /^[ \t>]*/.exec(withPlainOpenings(line))?.[0] ?? '';

@@ -7,6 +7,7 @@ import { linesOf, marginOf } from '../document/lines.js';
 import { endOfHeld, withHeld } from '../document/outline.js';
 import { parseDocument } from '../document/parse.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
+import { withPlainOpenings } from '../markdown/no-break-spaces.js';
 import type { Page } from '../page/page.js';
 import { entryAt } from '../page/page.js';
 import { blockOf } from './insert.js';
@@ -59,7 +60,9 @@ export function outdentedLines(document: Document, index: number): string {
   const entry = entryAt({ document }, index);
   const lines = linesOf(document.bytes);
   const margin = entry.kind === 'code' ? '' : marginOf(lines.text(entry.line));
-  const written = withoutMarkStamps(lines.slice(entry.line, entry.end)).replace(/\n$/, '').split('\n');
+  const written = withoutMarkStamps(withPlainOpenings(lines.slice(entry.line, entry.end)))
+    .replace(/\n$/, '')
+    .split('\n');
   return written.map((line) => line.slice(Math.min(margin.length, marginOf(line).length))).join('\n');
 }
 

@@ -8,6 +8,7 @@ import { subjectOfEntry } from '../document/outline.js';
 import { parseDocument } from '../document/parse.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
 import { PIN } from '../markdown/inline.js';
+import { withPlainOpenings } from '../markdown/no-break-spaces.js';
 import { entryRetired } from '../match/duplicates.js';
 import { idOfRecord } from '../match/id-spelling.js';
 import { entryAt, type Page } from '../page/page.js';
@@ -56,7 +57,7 @@ const keyFrom = ({ entries }: Document, from: number) => entries.find(({ line })
 
 /** What a user gave to be learned, without the bullet that it may have been pasted with. */
 export function cleanText(given: string): string {
-  const text = given.replace(/\r\n?/g, '\n').trim();
+  const text = withPlainOpenings(given.replace(/\r\n?/g, '\n').trim());
   return /\n[-*+] /.test(text) ? text : text.replace(/^[-*+] +(?=\S)/, '');
 }
 

@@ -10,6 +10,7 @@ import { parseDocument } from '../document/parse.js';
 import { untilOf, withUntil } from '../document/until.js';
 import { escapeOutsideCode } from '../markdown/escape.js';
 import { PIN } from '../markdown/inline.js';
+import { withPlainOpenings } from '../markdown/no-break-spaces.js';
 import { spansOf } from '../markdown/spans.js';
 import { entryAt } from '../page/page.js';
 import { cannotStandAlone, textsOutside } from './cut.js';
@@ -61,7 +62,10 @@ function markdownFor({ kind, code = '' }: Entry, old: string, text: string): str
   const kept = comments.map(({ from, to }) => ` ${oneLine(source.slice(from, to))}`).join('');
   if (kind === 'row') return [`${marginOf(old)}| ${escapeOutsideCode(text)}${kept} |`];
 
-  const opening = (OPENING.exec(old.split('\n', 1)[0] as string)?.[0] ?? '').replace(/[^ \t>]$/, '$& ');
+  const opening = (OPENING.exec(withPlainOpenings(old.split('\n', 1)[0] as string))?.[0] ?? '').replace(
+    /[^ \t>]$/,
+    '$& ',
+  );
   const words = kind === 'heading' ? oneLine(text).replace(/^#+ /, '') : text;
   const [first, ...rest] = escapeOutsideCode(words).split('\n');
   const margin = opening.replace(/[^\t>]/g, ' ');

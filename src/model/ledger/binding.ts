@@ -6,6 +6,7 @@ import { type Entry, isLineOfParagraph } from '../document/entry.js';
 import { formatOf, withoutExtension } from '../document/file-names.js';
 import { keyOf } from '../document/key.js';
 import { subjectOfEntry } from '../document/outline.js';
+import { withPlainOpenings } from '../markdown/no-break-spaces.js';
 import { differInCode, mayShareSubject } from '../match/same-fact.js';
 import { idOfStamp, type Ledger, type Mark, marksById, marksOfFile, textKeyOf } from './ledger.js';
 
@@ -61,16 +62,24 @@ function bindByText({ own, loose }: Binding, document: Document, mark: Mark): vo
   if (free.length === 0) loose.push(mark);
 }
 
-/** A ledger of format 1 may mark, as one entry, facts parted by `§` lines or a list that is indented as code is. */
+/**
+ * A ledger of format 1 may mark, as one entry, facts parted by `§` lines, a list that is indented as code is, or lines whose
+ * bullets have a no-break space after them.
+ */
 function bindParts(binding: Binding, document: Document, mark: Mark): void {
   const { text = mark.entry, id } = mark;
-  const separator = id && text.includes('\n') && [/^ *§ *$/m, /^\s*[-*+] /m].find((it) => it.exec(text));
-  if (!separator || withKey(document, textKeyOf(mark)).length > 0) return;
-  const free = text
-    .split(separator)
-    .flatMap((part) => withKey(document, keyOf(part)).find((at) => !binding.own.has(at)) ?? []);
+  const parts = id && text.includes('\n') ? partsOf(text) : [];
+  if (parts.length === 0 || withKey(document, textKeyOf(mark)).length > 0) return;
+  const free = parts.flatMap((part) => withKey(document, keyOf(part)).find((at) => !binding.own.has(at)) ?? []);
   for (const index of free) binding.own.set(index, mark);
   if (free.length > 0) binding.loose = binding.loose.filter((other) => other !== mark);
+}
+
+function partsOf(text: string): string[] {
+  const plain = withPlainOpenings(text);
+  if (plain !== text) return plain.split(/^\s*(?:(?:[-*+]|\d+[.)]) |#{1,6} (.*))/m).filter(Boolean);
+  const separator = [/^ *§ *$/m, /^\s*[-*+] /m].find((it) => it.exec(text));
+  return separator ? text.split(separator) : [];
 }
 
 /** Another program may add a record each time that it marks an entry. Of those about one entry, the latest holds. */

@@ -1,6 +1,7 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { LIMITS, tooDeep, tooLong } from '../../base/limits.js';
 import { once } from '../../base/memo.js';
+import { withPlainOpenings } from './no-break-spaces.js';
 
 export type { Token };
 
@@ -26,6 +27,6 @@ export function tokensOf(source: string, path: string, offset: number): Token[] 
       return Array.prototype.push.call(tokens, token);
     },
   };
-  parser().block.parse(source, parser(), {}, Object.assign(tokens, sink));
+  parser().block.parse(withPlainOpenings(source), parser(), {}, Object.assign(tokens, sink));
   return tokens;
 }

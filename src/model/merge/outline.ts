@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/memo.js';
 import { compareText } from '../../base/text.js';
 import { timeOfNote } from '../edit/handover.js';
+import { withPlainOpenings } from '../markdown/no-break-spaces.js';
 import { interleave } from './interleave.js';
 import { type Join, mergeOrder } from './order.js';
 import { type Piece, type PieceOf, unitOf } from './pieces.js';
@@ -74,7 +75,7 @@ function keepHolders(piece: Piece, { decide, forUndo, scope }: Merging): void {
 
 /** An unpublished holder cannot be kept, so what was written under it takes its place. */
 function leaveUnpublished(piece: Piece, merging: Merging): void {
-  const marginOf = (one: Piece) => /^[ \t]*/.exec(unitOf(one).text)?.[0].length ?? 0;
+  const marginOf = (one: Piece) => /^[ \t]*/.exec(withPlainOpenings(unitOf(one).text))?.[0].length ?? 0;
   const holders = holdersOf(piece);
   const gone = holders.findLast((holder) => holder.raw === undefined && isUnpublished(holder, merging));
   if (!gone) return;
@@ -93,7 +94,7 @@ function leaveUnpublished(piece: Piece, merging: Merging): void {
 const joinRuns: Join<Piece> = (first, second) => {
   const rank = ([piece]: Piece[]) => (piece ? `${unitOf(piece).date ?? ''} ${unitOf(piece).key}` : '');
   const [earlier, later] = compareText(rank(first), rank(second)) > 0 ? [second, first] : [first, second];
-  const timeOf = (piece: Piece) => timeOfNote(unitOf(piece).text.replace(/^[-*+] /, '')) ?? '';
+  const timeOf = (piece: Piece) => timeOfNote(unitOf(piece).text.replace(/^[-*+]\s/, '')) ?? '';
   // Hand-over notes each stand alone, and the last ones are taken for the latest.
   if ([...first, ...second].every(timeOf)) return interleave(earlier, later, timeOf);
   const [earlierLines, earlierRest] = splitOffContinuation(earlier);

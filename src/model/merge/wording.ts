@@ -1,6 +1,7 @@
 import { excerpt } from '../check/secrets.js';
 import type { Scope } from '../document/file-names.js';
 import { spacedStamp } from '../ledger/stamp-line.js';
+import { withPlainOpenings } from '../markdown/no-break-spaces.js';
 import { idOfEntry } from '../match/entry-id.js';
 import { withId } from '../match/id-spelling.js';
 import { likeness } from '../match/likeness.js';
@@ -33,7 +34,7 @@ interface Comments {
 
 /** Indentation, bullet, checkbox and date: what one side may change while the other rewords the rest. */
 const LEAD = /^[ \t]*(?:(?:[-*+]|\d{1,9}[.)]|#{1,6}) +)?(?:\[[ xX]\] )?(?:\d{4}-\d\d-\d\d: )?/;
-const leadOf = ({ text }: Unit) => LEAD.exec(text)?.[0] ?? '';
+const leadOf = ({ text }: Unit) => text.slice(0, LEAD.exec(withPlainOpenings(text))?.[0].length);
 const wordingOf = (unit: Unit) => unit.text.slice(leadOf(unit).length);
 
 /** Decides what the merged file says for one piece, if anything. `gap` parts two paragraphs. */
