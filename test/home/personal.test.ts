@@ -52,6 +52,22 @@ test('it is served and written where there is no home, and makes none', async ()
   expect(await me.call('home', { list: true })).toEqual(homes);
 });
 
+test("the spec's commands reach a personal entry by its words once they are told to, and say so", async () => {
+  const { app } = await twoProjects();
+  await app.learn('I drink tea', { file: 'prefs', personal: true });
+  const name = { file: 'prefs', entry: 'tea' };
+  const personal = { ...name, type: 'personal' };
+  expect((await refusal(app.call('mark', { ...name, status: 'deprecated' }))).hint).toContain('--personal');
+  await app.call('mark', { ...personal, status: 'deprecated' });
+  expect((await app.call('standing', personal)).status).toBe('deprecated');
+  expect(await refusal(app.call('reopen', name))).toMatchObject({
+    hint: expect.stringContaining('--personal'),
+    details: [],
+  });
+  await app.call('reopen', personal);
+  expect((await app.call('standing', personal)).status).toBe('active');
+});
+
 test("a named home, and the spec's calls, stay in their own brain", async () => {
   const { app, id, tip } = await twoProjects();
   const { home } = await app.call('home');

@@ -1,6 +1,6 @@
 import { shorten } from '../../base/text.js';
 import { assertNamed } from '../../home/pages.js';
-import { nameOf } from '../../model/document/file-names.js';
+import { ALL_SCOPES, nameOf } from '../../model/document/file-names.js';
 import type { Status } from '../../model/ledger/ledger.js';
 import { statusWord } from '../../model/ledger/ledger.js';
 import { idAt } from '../../model/match/entry-id.js';
@@ -29,7 +29,7 @@ export interface Standing {
 
 export default defineOperation({
   summary: 'Say whether an entry is ACTIVE, RESOLVED, DEPRECATED, REJECTED or LAPSED',
-  input: { ...entryFields(), at: field.at(), type: field.type() },
+  input: { ...entryFields(), at: field.at(), type: field.type(ALL_SCOPES) },
   access: ({ id, file, entry }) => ({ read: 'any', personal: isEntryId(id ?? entry ?? file ?? '') }),
 
   async run({ brain }, { at: _at, ...name }): Promise<Standing> {
