@@ -6,7 +6,7 @@ import { parseJson } from '../base/validate.js';
 import type { Caller, Grant } from '../home/context.js';
 import { notAllowed } from '../home/context.js';
 import { locateHome } from '../home/find.js';
-import { modelsOf } from '../home/layout.js';
+import { cleanedPolicy, keepPolicy, policyPath } from '../home/in-checkout.js';
 import { hasPersonal, mayHavePersonal } from '../home/personal.js';
 import { SCOPES, type Scope } from '../model/document/file-names.js';
 import type { Access } from './define.js';
@@ -69,11 +69,16 @@ const noPersonal = ({ home }: Caller) =>
       );
 
 function readRules(context: Caller, home: string): Grant {
-  const path = modelsOf(home, 'policy.json');
-  if (!inspect(context.fs, path)) return DEFAULTS;
+  const { fs } = context;
+  const path = policyPath(home);
+  // First, since another call may be putting the file back.
+  const cleaned = cleanedPolicy(fs, home);
+  const isThere = inspect(fs, path);
+  const bytes = isThere ? readIfThere(fs, path) : cleaned;
+  if (!isThere && !bytes) return DEFAULTS;
   const complaint = { code: 'POLICY_INVALID', subject: path, hint: 'mend it; docs/reference/policy.md has the keys' };
-  const bytes = readIfThere(context.fs, path);
   if (!bytes) throw new VantError(complaint.code, `${path} is a folder, or a link to nothing`, complaint);
   const { default: common, agents = {} } = parseJson(schema(), bytes, complaint);
+  keepPolicy(fs, home, bytes);
   return { ...DEFAULTS, ...common, ...(Object.hasOwn(agents, context.agent) && agents[context.agent]) } as Grant;
 }

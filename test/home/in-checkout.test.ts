@@ -71,6 +71,28 @@ test.each([false, true])('git clean changes nothing (a home of the first release
   expect([world.status(app), await world.facts(app)]).toEqual(['', ['one', 'two', 'three']]);
 });
 
+test.each(['-fdxq', '-fdq'])('a policy outlasts git clean %s, and can still be deleted', async (flags) => {
+  const world = new CodeWorld();
+  const app = world.repository('app');
+  await world.start(app, { here: true });
+  await world.call(app, 'pushBrain', { name: 'mine' });
+  const path = join(app, 'models/policy.json');
+  const policy = JSON.stringify({ default: { write: ['private'] } });
+  const learn = (text) => world.call(app, 'learn', { file: 'lessons', text, public: true });
+  world.write(path, policy);
+  for (let round = 0; round < 3; round++) {
+    expect((await refusal(learn('one'))).code).toBe('CAPABILITY_NOT_ALLOWED');
+    expect([world.read(path), (await world.call(app, 'brains')).stack]).toEqual([policy, ['mine', 'vant']]);
+    world.git(['clean', flags], app);
+  }
+  await world.call(app, 'wake');
+  fs.rmSync(path);
+  await learn('two');
+  world.git(['clean', flags], app);
+  await learn('three');
+  expect([fs.existsSync(path), world.status(app)]).toEqual([false, '']);
+});
+
 test('a home in the checkout is found first, from a linked worktree too', async () => {
   const world = new CodeWorld();
   const app = world.repository('app');
