@@ -20,6 +20,7 @@ import { field, wrongCall } from '../../pipeline/fields.js';
 import { rehearse } from '../../pipeline/rehearse.js';
 import { write } from '../../pipeline/write.js';
 import { carryHeldChecks } from '../doubts/carry-checks.js';
+import { withSightings } from '../doubts/carry-sightings.js';
 import { copyOf, fittedTo, sameEntryIn, takeOut } from './carry.js';
 import { entryFields, findEntry, idIn } from './find.js';
 import { findById } from './find-by-id.js';
@@ -107,7 +108,7 @@ async function addToPublic(change: PendingChange, views: View[], source: EntryPl
   const { page, index } = change.insert(target, fittedTo(target, spot, block), spot);
   const place = { page, index: index + depth };
   await carryHeldChecks(change, source, place);
-  change.events.push(...eventsFor('added', place));
+  change.events.push(...(await withSightings(change.workspace.brain, source, eventsFor('added', place))));
   const commit = (await change.commit({ kind: 'publish', subject: subjectFor('publish', place) })) as string;
   change.workspace.announce('memory:learned', { file: page.name, entry: text, scope: 'public', commit });
   return { ...changed(change.settled(place), commit), added: true, published };

@@ -30,7 +30,7 @@ export default defineOperation({
 
   async run({ brain, context }, { budget = DEFAULT_BUDGET, for: task, stack }): Promise<Briefing> {
     const composed = await composedBriefing(brain, { budget, task, stack });
-    const doubted = await withDoubts(brain, entriesIn(composed));
+    const doubted = await withDoubts(brain, entriesIn(composed), { waitIfUnscanned: true });
     const printed = printBriefing(composed, {
       notes: await syncLines(brain, privateLagNotes.get(context), budget),
       doubts: new Map(doubted.map(({ id, doubts }) => [id, doubts])),

@@ -37,6 +37,9 @@ test('three changes reach the next session as doubts, an agent settles them over
   expect(briefing).toMatch(/src\/db\.ts is now src\/pool\.ts since \w{7}[\s\S]*db:seed is gone since/);
   expect(await agent.ok('search', { query: 'connection pool' })).toContain('is now src/pool.ts');
 
+  const newcomer = team.clone();
+  expect(await newcomer.hook('SessionStart')).toContain('src/db.ts is now src/pool.ts');
+
   const ci = team.clone();
   expect((await ci.refusal('stale')).code).toBe('HOME_NOT_FOUND');
   await ci.run('sync');
@@ -56,5 +59,5 @@ test('three changes reach the next session as doubts, an agent settles them over
   await bob.run('sync');
   expect(bob.json(['stale'])).toEqual([]);
   expect(await bob.run('wake')).not.toMatch(/doubt|yarn/);
-  for (const person of [ci, bob]) await scansEnded(person);
+  for (const person of [newcomer, ci, bob]) await scansEnded(person);
 });
