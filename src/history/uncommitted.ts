@@ -1,4 +1,4 @@
-import { blobId } from '../git/store/objects.js';
+import { blobId } from '../git/store/object-id.js';
 import { listTree, treeOf } from '../git/store/trees.js';
 import type { Brain } from '../home/brain.js';
 import { ALL_ITEMS, NO_FILES, type View, viewOf } from '../home/view.js';

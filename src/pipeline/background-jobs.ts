@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { assertNotRootInUserFolder, inspect } from '../base/files.js';
 import { ignoringFailure } from '../git/store/cache.js';
 import type { Brain } from '../home/brain.js';
@@ -21,14 +22,30 @@ export async function waitForJob(brain: Brain, command: string, mostMs: number):
   if (requests) await waitWhile(requests, (waited) => waited < mostMs);
 }
 
-/** What that command does: it runs `job` until no request is left. */
+const LULL_MS = 1000;
+const MOST_LULLS_AWAITED = 10;
+
+/** What that command does: it runs `job` until no request is left. With `inLull`, a run of requests is met once, at its end. */
 export async function whileRequested(
   brain: Brain,
   command: string,
   job: (brain: Brain) => Promise<unknown>,
+  { inLull = false } = {},
 ): Promise<void> {
   const requests = requestsFor(brain, command);
-  if (requests) await meetRequests(requests, () => job({ ...brain, context: { ...brain.context, now: Date.now() } }));
+  if (!requests) return;
+  await meetRequests(requests, async () => {
+    if (inLull) await untilLull(requests);
+    await job({ ...brain, context: { ...brain.context, now: Date.now() } });
+  });
+}
+
+async function untilLull(requests: SyncRequests): Promise<void> {
+  for (let waits = 0; waits < MOST_LULLS_AWAITED; waits++) {
+    await pause(LULL_MS);
+    if (requests.waitingSince() === undefined) return;
+    requests.clear();
+  }
 }
 
 function requestsFor({ context: { fs, grant }, repositories }: Brain, command: string): SyncRequests | undefined {

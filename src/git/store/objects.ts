@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { type CommitObject, readObject, type TagObject, type TreeEntry } from 'isomorphic-git';
 import { codeOf, messageOf, toVantError, VantError } from '../../base/errors.js';
 import { type Fs, inspect } from '../../base/files.js';
-import { perObject } from '../../base/memo.js';
-import { type GitObject, headerOf, looseFile } from './loose-format.js';
+import { type GitObject, looseFile } from './loose-format.js';
 import { ObjectFiles, oidOfPath } from './object-files.js';
+import { blobId, idOf } from './object-id.js';
 import { restrictedFs } from './restricted-fs.js';
 import { parseOrdinaryTree, treeContent } from './tree-format.js';
 
@@ -12,10 +11,6 @@ export type Commit = CommitObject;
 export type { TreeEntry };
 
 export const subjectOf = ({ message }: Commit): string => message.split('\n', 1)[0] ?? '';
-
-const idOf = (object: GitObject) => createHash('sha1').update(headerOf(object)).update(object.content).digest('hex');
-
-export const blobId = perObject((content: Buffer) => idOf({ type: 'blob', content }));
 
 /** An object that is not on disk yet. `path` names the file or folder that it is a version of. */
 export interface NewObject extends GitObject {

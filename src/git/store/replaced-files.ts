@@ -23,7 +23,7 @@ export interface LateSave {
   stats: Stats;
 }
 
-const folderOf = ({ cache }: BaseRepository) => join(cache.dir, FOLDER);
+const folderOf = ({ cache }: BaseRepository) => `${cache.dir}/${FOLDER}`;
 const namesIn = (repository: BaseRepository) =>
   listIfThere(repository.fs, folderOf(repository)).map(({ name }) => name);
 const signatureOf = ({ size, mtimeMs }: Stats) => `${size}-${Math.round(mtimeMs * 1000)}`;

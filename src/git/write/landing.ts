@@ -5,7 +5,7 @@ import { inspect, readIfThere } from '../../base/files.js';
 import { isSameHead, PENDING, type State } from '../base-repository.js';
 import { releaseGitLocks, takeGitLocks } from '../lock/git-locks.js';
 import { assertHeld, type Lock, Retry } from '../lock/lock.js';
-import { blobId } from '../store/objects.js';
+import { blobId } from '../store/object-id.js';
 import type { ObjectFile } from '../store/packing.js';
 import { HEADS } from '../store/refs.js';
 import { EXECUTABLE } from '../store/trees.js';

@@ -2,7 +2,7 @@ import { VantError } from '../../base/errors.js';
 import type { Lock } from '../lock/lock.js';
 import type { Repository } from '../repository.js';
 import type { IndexFile } from '../store/index-file.js';
-import { blobId } from '../store/objects.js';
+import { blobId } from '../store/object-id.js';
 import { isPlain } from '../store/trees.js';
 import { type Replacement, updateFolder } from './replace-files.js';
 import { updateIndex } from './update-index.js';

@@ -1,7 +1,7 @@
 import { VantError } from '../../base/errors.js';
 import type { Repository } from '../repository.js';
 import type { IndexChange, IndexFile } from '../store/index-file.js';
-import { blobId } from '../store/objects.js';
+import { blobId } from '../store/object-id.js';
 import { wasMovedByGit } from '../store/reflog.js';
 import { diffTrees, leafAt, treeOf } from '../store/trees.js';
 

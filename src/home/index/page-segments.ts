@@ -1,19 +1,14 @@
 import type { Select } from '../../git/repository.js';
-import type { Document } from '../../model/document/document.js';
 import { fileKey } from '../../model/document/file-names.js';
-import { parseDocument } from '../../model/document/parse.js';
 import type { Page } from '../../model/page/page.js';
-import { termsByText, termsOfEntries } from '../../model/search/entry-terms.js';
 import { PageSegment } from '../../model/search/page-segment.js';
 import type { SegmentFile } from '../../model/search/segment.js';
 import type { Brain } from '../brain.js';
-import { Derived } from '../derived.js';
 import { allPages } from '../pages.js';
 import { viewsOf } from '../view.js';
+import { termsOfEntries } from './stored-terms.js';
 import { isIndexed } from './survey.js';
 
-const storedTerms = new Derived<string[]>('terms');
-const documentOf = new WeakMap<string[], Document>();
 /** By what a page retires, which is the same object for as long as the page is judged alike. */
 const segments = new WeakMap<Page['retired'], PageSegment>();
 
@@ -22,12 +17,7 @@ export function segmentOf({ repositories, context: { now } }: Brain, page: Page)
   const known = segments.get(retired);
   const isOfPage = known?.page.document === document && known.page.ledger === page.ledger;
   if (isOfPage && known.madeAt <= now && now < known.changesAt) return known;
-  const terms = storedTerms.get(repositories[scope], document.path, document.bytes, (other) => {
-    const old = other && (documentOf.get(other.value) ?? parseDocument(document.path, other.bytes, document));
-    return termsOfEntries(document, old && termsByText(old.entries, other.value));
-  });
-  documentOf.set(terms, document);
-  const segment = new PageSegment(page, terms, now);
+  const segment = new PageSegment(page, termsOfEntries(repositories[scope], document), now);
   segments.set(retired, segment);
   return segment;
 }

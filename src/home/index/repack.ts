@@ -8,7 +8,7 @@ import { ALL_ITEMS, viewsOf } from '../view.js';
 import { basesIn } from './basis.js';
 import { segmentOf } from './page-segments.js';
 import { packName } from './stored-pack.js';
-import { isIndexed, surveyOfView, versionOfAll } from './survey.js';
+import { checksumOf, isIndexed, surveyOfView, versionOfAll } from './survey.js';
 
 /** Packs all files of each scope anew. A pack is kept with its own scope, and holds no words of a narrower one. */
 export async function repack(brain: Brain): Promise<void> {
@@ -31,6 +31,7 @@ export async function repack(brain: Brain): Promise<void> {
       return {
         segment,
         basis,
+        checksum: checksumOf(page.document.bytes),
         takesAnyMark: takesAny,
         ...(changesAt < Infinity && { changesAt }),
       };

@@ -1,9 +1,9 @@
-import CRC32 from 'crc-32';
 import { perObject, remember } from '../../base/memo.js';
-import { compareText, quickHash } from '../../base/text.js';
+import { compareText } from '../../base/text.js';
 import type { Repository } from '../../git/repository.js';
 import { BUILD, ignoringFailure, WHOLE } from '../../git/store/cache.js';
 import type { Content } from '../../git/store/folder.js';
+import { blobId } from '../../git/store/object-id.js';
 import {
   ALLOWED_SECRETS_PATH,
   isItem,
@@ -36,18 +36,17 @@ export interface Survey {
   items: { version: string; size: number };
   /** The brain's files, its ledger and its allow list, in order. */
   files: SurveyedFile[];
-  marks: Bearing<string>;
+  marks: Bearing<string> & { all: string };
   /** False for a commit, of which nothing is stored. */
   fromFolder: boolean;
 }
 
 const STORED = `${WHOLE}/survey`;
 
-/** With its length, which tells most changes by itself. */
-export const checksumOf = (data: Buffer | string): string => {
-  const hash = typeof data === 'string' ? quickHash(data) : CRC32.buf(data) >>> 0;
-  return `${data.length.toString(36)}.${hash.toString(36)}`;
-};
+/** The start of git's id, which a write needs in any case. */
+export const checksumOf = (bytes: Buffer): string => blobId(bytes).slice(0, 12);
+
+const checksumOfText = (text: string) => checksumOf(Buffer.from(text));
 
 const surveysOfCall = perObject((_: Context) => new Map<string, Promise<Survey[]>>());
 
@@ -121,13 +120,11 @@ export function surveyOfView({ scope, snapshot, ledger }: View): Survey {
   return { maker: BUILD, scope, ...versionsOf(files), files, marks: marksIn(ledger), fromFolder };
 }
 
-const checksumOfBytes = perObject((bytes: Buffer) => checksumOf(bytes));
-
 /** A file that cannot be read is tried again each time. */
 const surveyed = (path: string, content: Content, signature?: string): SurveyedFile =>
   content instanceof Error
     ? { path, size: 0, checksum: content.message }
-    : { path, size: content.length, checksum: checksumOfBytes(content), signature };
+    : { path, size: content.length, checksum: checksumOf(content), signature };
 
 const isSame = (old: SurveyedFile[], files: SurveyedFile[]) =>
   old.length === files.length &&
@@ -137,7 +134,7 @@ const isSame = (old: SurveyedFile[], files: SurveyedFile[]) =>
   });
 
 const versionOf = (files: SurveyedFile[]) =>
-  checksumOf(files.map(({ path, checksum }) => `${path}\0${checksum}`).join('\0'));
+  checksumOfText(files.map(({ path, checksum }) => `${path}\0${checksum}`).join('\0'));
 
 function versionsOf(files: SurveyedFile[]): Pick<Survey, 'version' | 'items'> {
   const isBookkeeping = ({ path }: SurveyedFile) => path === LEDGER_PATH || path === ALLOWED_SECRETS_PATH;
@@ -146,13 +143,12 @@ function versionsOf(files: SurveyedFile[]): Pick<Survey, 'version' | 'items'> {
   return { version: `${items.version}-${versionOf(files.filter(isBookkeeping))}`, items };
 }
 
-const checksumOfMark = perObject((mark: Mark) => checksumOf(JSON.stringify(mark)));
-
-const marksIn = perObject((ledger: Ledger): Bearing<string> => {
-  const brief = (marks: Mark[]) => (marks.length > 0 ? checksumOf(marks.map(checksumOfMark).join()) : '');
-  const { byFile, rejected, outdated, all } = marksByBearing(ledger);
+const marksIn = perObject((ledger: Ledger): Survey['marks'] => {
+  const brief = (marks: Mark[]) => (marks.length > 0 ? checksumOfText(JSON.stringify(marks)) : '');
+  const { byFile, rejected, outdated } = marksByBearing(ledger);
   const named = byFile.map(([key, marks]): [string, string] => [key, brief(marks)]);
-  return { byFile: named, rejected: brief(rejected), outdated: brief(outdated), all: brief(all) };
+  const all = named.length > 0 ? checksumOfText(named.join()) : '';
+  return { byFile: named, rejected: brief(rejected), outdated: brief(outdated), all };
 });
 
 const memory = perObject(({ cache }: Repository) => {

@@ -45,7 +45,7 @@ const lookups = new WeakMap<Document, number>();
 export function isWorthIndexing(document: Document): boolean {
   const earlier = lookups.get(document) ?? 0;
   lookups.set(document, earlier + 1);
-  return earlier > 8;
+  return earlier > 30;
 }
 
 /** The indexes of the entries with this key. */

@@ -33,17 +33,14 @@ export interface Entry {
   anchor?: true;
 }
 
-/** The entries that hold `entry`, outermost first. */
-function ancestorsOf(entries: readonly Entry[], entry: Entry): Entry[] {
-  const chain: Entry[] = [];
-  for (let above = entries[entry.parent]; above; above = entries[above.parent]) chain.unshift(above);
-  return chain;
+/** The headings above an entry, outermost first. */
+export function headingsOf(entries: readonly Entry[], entry: Entry): string[] {
+  const headings: string[] = [];
+  for (let above = entries[entry.parent]; above; above = entries[above.parent]) {
+    if (above.kind === 'heading') headings.unshift(above.text);
+  }
+  return headings;
 }
-
-export const headingsOf = (entries: readonly Entry[], entry: Entry): string[] =>
-  ancestorsOf(entries, entry)
-    .filter(({ kind }) => kind === 'heading')
-    .map(({ text }) => text);
 
 /** Whether the entry only repeats a part of its paragraph. */
 export const isLineOfParagraph = (entry: Entry): boolean => entry.kind === 'line' && entry.parent >= 0;

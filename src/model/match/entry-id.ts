@@ -10,18 +10,24 @@ import { contextOf, leadInOf, withHeld } from '../document/outline.js';
 import { hashOfHeld } from '../ledger/binding.js';
 import type { Page, Place, Side } from '../page/page.js';
 import { records } from '../page/page.js';
-import { FOUR, idFrom, idOfRecord, idPrefixOf, LENGTH, spell } from './id-spelling.js';
+import { FOUR, idFrom, idOfRecord, idPrefixOf, LENGTH, mayGiveId, spell } from './id-spelling.js';
 
 // Which entry has which id. `id-spelling.ts` says what an id looks like.
 
-/** An entry's id, without the ending that tells it from others with the same headings and text. */
-function plainIdOf(scope: Scope, document: Document, index: number): string {
-  const { entries, path } = document;
+/** What an entry's id is made from. */
+function partsOf(document: Document, index: number): string[] {
+  const { entries } = document;
   const entry = entries[index] as Entry;
+  const parts = headingsOf(entries, entry);
+  parts.push(entry.level ? '#' : '-', entry.text);
   // An item that is only a date says what the first thing in it says.
-  const inner = isOnlyDate(entry.key) ? [hashOfHeld(document, index)] : [];
-  return idFrom(scope, path, [...headingsOf(entries, entry), entry.level ? '#' : '-', entry.text, ...inner]);
+  if (isOnlyDate(entry.key)) parts.push(hashOfHeld(document, index));
+  return parts;
 }
+
+/** An entry's id, without the ending that tells it from others with the same headings and text. */
+const plainIdOf = (scope: Scope, document: Document, index: number) =>
+  idFrom(scope, document.path, partsOf(document, index));
 
 /**
  * The ending for each of several entries that share a plain id. It comes from what holds each and what each holds.
@@ -56,18 +62,33 @@ export function idOfEntry({ scope, document }: Pick<Side, 'scope' | 'document'>,
 export const idAt = ({ page, index, mark }: Place): string =>
   mark ? idOfRecord(page.scope, mark) : idOfEntry(page, index);
 
-const knownPlainIds = perObject((_: Document) => new Map<Scope, Map<string, number[]>>());
+const knownPlainIds = perObject((_: Document) => new Map<Scope, { isWhole: boolean; found: Map<string, number[]> }>());
 
-const byPlainId = (scope: Scope, document: Document) =>
-  remember(knownPlainIds(document), scope, () =>
-    groupBy(document.entries.keys(), (index) => plainIdOf(scope, document, index)),
-  );
+/** To work out all of a file's ids costs about as much as to look for this many. */
+const FEW_IDS = 2;
+
+function withPlainId(scope: Scope, document: Document, id: string): number[] {
+  const known = remember(knownPlainIds(document), scope, () => ({ isWhole: false, found: new Map() }));
+  const idAtIndex = (index: number) => plainIdOf(scope, document, index);
+  if (!known.isWhole && !known.found.has(id)) {
+    const all = [...document.entries.keys()];
+    const mayFit = (index: number) => mayGiveId(id, scope, document.path, partsOf(document, index));
+    known.isWhole = known.found.size >= FEW_IDS;
+    if (known.isWhole) known.found = groupBy(all, idAtIndex);
+    else
+      known.found.set(
+        id,
+        all.filter((index) => mayFit(index) && idAtIndex(index) === id),
+      );
+  }
+  return known.found.get(id) ?? [];
+}
 
 /** The places of a page that an id fits. A plain id fits all the entries that share it. */
 export function placesWithId(page: Page, id: string): Place[] {
   const { scope, document } = page;
   if (!id.startsWith(idPrefixOf(scope, document.path))) return [];
-  const twins = byPlainId(scope, document).get(id.slice(0, LENGTH)) ?? [];
+  const twins = withPlainId(scope, document, id.slice(0, LENGTH));
   const endings = id.length > LENGTH && endingsOf(document, twins);
   const indexes = twins.filter((index) => !endings || endings.get(index) === id.slice(LENGTH));
   if (indexes.length > 0) return indexes.map((index) => ({ page, index }));

@@ -27,7 +27,8 @@ export const cleanId = (given: string): string =>
 export const isEntryId = (given: string): boolean => given.length < 30 && ID.test(cleanId(given));
 
 export function spell(hash: number, alphabets: string[]): string {
-  let [rest, spelt] = [hash, ''];
+  let rest = hash;
+  let spelt = '';
   for (const alphabet of alphabets) {
     spelt += alphabet[rest % alphabet.length];
     rest = Math.floor(rest / alphabet.length);
@@ -36,18 +37,32 @@ export function spell(hash: number, alphabets: string[]): string {
 }
 
 export const FOUR = [SYMBOLS, SYMBOLS, SYMBOLS, SYMBOLS];
+const THREE = FOUR.slice(1);
 
 /** How the id of every entry of this file begins. */
 export const idPrefixOf = (scope: Scope, path: string): string =>
   spell(quickHash(`${scope}\n${fileKey(path)}`), [LETTERS, DIGITS]);
 
+/** Most texts are on one line and in ASCII, and need no tidying. */
+const UNTIDY = /[^ -~]| {2}|^ | $/;
+
+const seedOf = (scope: Scope, path: string, parts: string[]) => [
+  scope,
+  fileKey(path),
+  ...parts.map((part) => (UNTIDY.test(part) ? normalized(oneLine(part), 'NFC') : part)),
+];
+
+const middleOf = (seed: string[]) => spell(quickHash(seed.join('\n')), FOUR);
+
+/** Two hashes of 32 bits, over the parts in either order, fill the seven characters. */
 export function idFrom(scope: Scope, path: string, parts: string[]): string {
-  const texts = parts.map((part) => normalized(oneLine(part), 'NFC'));
-  const seed = [scope, fileKey(path), ...texts];
-  // Two hashes of 32 bits, over the parts in either order, fill the seven characters.
-  const [first, second] = [quickHash(seed.join('\n')), quickHash(seed.reverse().join('\0'))];
-  return idPrefixOf(scope, path) + spell(first, FOUR) + spell(second, FOUR.slice(1));
+  const seed = seedOf(scope, path, parts);
+  return idPrefixOf(scope, path) + middleOf(seed) + spell(quickHash(seed.reverse().join('\0')), THREE);
 }
+
+/** Whether `idFrom` could give this id. It takes half as long. */
+export const mayGiveId = (id: string, scope: Scope, path: string, parts: string[]): boolean =>
+  id.startsWith(middleOf(seedOf(scope, path, parts)), 2);
 
 /** Names a record by itself, as when its entry was deleted. While it is on an entry, it stands for that entry. */
 export const idOfRecord = (scope: Scope, mark: Mark): string =>

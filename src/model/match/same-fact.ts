@@ -1,4 +1,5 @@
 import { groupBy, once, perObject } from '../../base/memo.js';
+import { quickHash } from '../../base/text.js';
 import { type Document, withKey } from '../document/document.js';
 import type { Entry } from '../document/entry.js';
 import { keyOf } from '../document/key.js';
@@ -82,3 +83,6 @@ export function fileMayHoldFact(fact: string): (bytes: Buffer) => boolean {
     return mayHold(file.text);
   };
 }
+
+/** Equal for two texts that may state one fact, with any last date or none. `key` is what `keyOf` gave. */
+export const hashOfFact = (key: string): number => quickHash(key.replace(/\[until.*|[ \\"'.,;:!。、]/gs, ''));

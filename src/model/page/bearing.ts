@@ -15,7 +15,6 @@ export interface Bearing<T> {
   rejected: T;
   /** Those that do so where the mark or the file is personal. */
   outdated: T;
-  all: T;
 }
 
 export const marksByBearing = perObject(
@@ -23,7 +22,6 @@ export const marksByBearing = perObject(
     byFile: [...groupBy(resolutions, fileKeyOf)],
     rejected: resolutions.filter((mark) => lastingStatus(mark) === 'rejected'),
     outdated: resolutions.filter((mark) => lastingStatus(mark) !== 'resolved'),
-    all: resolutions,
   }),
 );
 

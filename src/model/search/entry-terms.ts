@@ -5,22 +5,10 @@ import { linesOf } from '../document/lines.js';
 import { ownYaml } from '../markdown/frontmatter.js';
 import { termsOf } from './terms.js';
 
-const searchable = ({ kind, text, code }: Entry) => (code && kind !== 'code' ? `${text}\n${code}` : text);
-
-/** The terms of each entry. Given those of another version of the file, only new texts are worked through. */
-export function termsOfEntries({ entries }: Document, known?: ReadonlyMap<string, string>): string[] {
-  return entries.map((entry) => {
-    if (isLineOfParagraph(entry)) return '';
-    return known?.get(searchable(entry)) ?? termsOf(searchable(entry));
-  });
-}
-
-export function termsByText(entries: readonly Entry[], terms: readonly string[]): Map<string, string> {
-  const known = new Map<string, string>();
-  entries.forEach((entry, index) => {
-    if (!isLineOfParagraph(entry)) known.set(searchable(entry), terms[index] ?? '');
-  });
-  return known;
+/** A line of a paragraph has none, since it is found by that paragraph. */
+export function searchableTextOf(entry: Entry): string {
+  if (isLineOfParagraph(entry)) return '';
+  return entry.code && entry.kind !== 'code' ? `${entry.text}\n${entry.code}` : entry.text;
 }
 
 /** A key's value goes on over the lines that are indented, or are items of a list. */

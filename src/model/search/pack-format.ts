@@ -7,11 +7,12 @@ import type { SegmentFile } from './segment.js';
 //   dictionary   a line for each term, in order: the term, its first occurrence, and their number
 //   occurrences  four bytes each
 //   ids          `ID_BYTES` for each slot
+//   facts        `hashOfFact` of each slot, in four bytes
 //   cards        JSON for each findable slot
 //
 // Numbers are in the byte order of the machine, since a pack never leaves it.
 
-export const SECTIONS = ['columns', 'dictionary', 'occurrences', 'ids', 'cards'] as const;
+export const SECTIONS = ['columns', 'dictionary', 'occurrences', 'ids', 'facts', 'cards'] as const;
 export type Section = (typeof SECTIONS)[number];
 
 export const LENGTH_BYTES = 4;
@@ -21,6 +22,8 @@ export const ID_BYTES = 15;
 export interface PackedFile extends SegmentFile {
   /** Stands for all that decided what the file served when it was packed. */
   basis: string;
+  /** Of the file's own bytes. */
+  checksum: string;
   /** Whether marks that name other files can bear on it. */
   takesAnyMark: boolean;
   /** When the clock alone may change what it serves. */

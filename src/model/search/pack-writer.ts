@@ -1,3 +1,4 @@
+import { hashOfFact } from '../match/same-fact.js';
 import { holdsNarrowerWords } from './card.js';
 import { ID_BYTES, LENGTH_BYTES, type PackedFile, type PackHead, SECTIONS, type Section } from './pack-format.js';
 import type { PageSegment } from './page-segment.js';
@@ -20,7 +21,13 @@ export function writePack(pages: readonly PageToPack[], about: Omit<PackHead, 's
   const { holders, lengths, days, flags } = joinColumns(segments, slots);
   const { ids, cards, offsets } = writeCards(segments, slots, about.madeAt);
   const columns = Buffer.concat([holders, offsets, lengths, days, flags].map(bytesOf));
-  const sections: Record<Section, Buffer> = { columns, ...invert(segments), ids, cards };
+  const sections: Record<Section, Buffer> = {
+    columns,
+    ...invert(segments),
+    ids,
+    facts: hashFacts(segments, slots),
+    cards,
+  };
 
   const sizes = Object.fromEntries(SECTIONS.map((name) => [name, sections[name].length])) as PackHead['sizes'];
   const head = Buffer.from(JSON.stringify({ ...about, slots, sizes, files } satisfies PackHead));
@@ -66,6 +73,19 @@ function writeCards(segments: readonly PageSegment[], slots: number, now: number
     });
   }
   return { offsets, ids: Buffer.from(ids.join('')), cards: Buffer.from(cards.join('')) };
+}
+
+function hashFacts(segments: readonly PageSegment[], slots: number): Buffer {
+  const hashes = new Uint32Array(slots);
+  let first = 0;
+  for (const { page, flags } of segments) {
+    hashes.set(
+      page.document.entries.map(({ key }) => hashOfFact(key)),
+      first + 1,
+    );
+    first += flags.length;
+  }
+  return bytesOf(hashes);
 }
 
 function invert(segments: readonly PageSegment[]): Pick<Record<Section, Buffer>, 'dictionary' | 'occurrences'> {

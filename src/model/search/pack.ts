@@ -1,4 +1,4 @@
-import { once } from '../../base/memo.js';
+import { once, remember } from '../../base/memo.js';
 import type { Card } from './card.js';
 import { ID_BYTES, LENGTH_BYTES, type PackedFile, type PackHead, SECTIONS, type Section } from './pack-format.js';
 import type { Occurrences, Segment, SegmentFile } from './segment.js';
@@ -10,6 +10,7 @@ export interface Stored {
 }
 
 const NEWLINE = 10;
+const MOST_CARDS_KEPT = 2000;
 
 /** A pack as a segment of the index. It reads only what it is asked for. */
 export class Pack implements Segment {
@@ -22,6 +23,8 @@ export class Pack implements Segment {
   private readonly cardOffsets: Uint32Array;
   private readonly starts = {} as Record<Section, number>;
   private readonly dictionary = once(() => this.read('dictionary'));
+  private readonly facts = once(() => new Uint32Array(this.read('facts').buffer));
+  private readonly cards = new Map<number, string>();
 
   /** Throws unless the bytes are a whole pack by this maker. */
   constructor(
@@ -99,8 +102,16 @@ export class Pack implements Segment {
   }
 
   card(slot: number): Card {
+    if (this.cards.size > MOST_CARDS_KEPT) this.cards.clear();
     const [start = 0, end = 0] = [this.cardOffsets[slot], this.cardOffsets[slot + 1]];
-    return JSON.parse(this.read('cards', start, end - start).toString());
+    return JSON.parse(remember(this.cards, slot, () => this.read('cards', start, end - start).toString()));
+  }
+
+  /** Whether a file had an entry with this `hashOfFact`, active or not. */
+  hasFact({ first, count }: SegmentFile, hash: number): boolean {
+    return this.facts()
+      .subarray(first, first + count)
+      .includes(hash);
   }
 
   slotWithId({ first, count }: SegmentFile, id: string): number | undefined {

@@ -2,8 +2,10 @@ import { VantError } from '../../base/errors.js';
 import { shellWord, shorten } from '../../base/text.js';
 import type { Brain } from '../../home/brain.js';
 import { assertGranted } from '../../home/context.js';
+import { filesStating } from '../../home/index/files-stating.js';
+import { surveysOf } from '../../home/index/survey.js';
 import { branchFor } from '../../home/personal.js';
-import { ALL_ITEMS, viewsOf } from '../../home/view.js';
+import { ALL_ITEMS, type View, viewsOf } from '../../home/view.js';
 import { excerpt } from '../../model/check/secrets.js';
 import type { Scope } from '../../model/document/file-names.js';
 import { splitOpening, untilOf, withUntil } from '../../model/document/until.js';
@@ -78,10 +80,16 @@ export default defineOperation({
     if (lesson.scope === 'private' && lesson.old?.place.page.scope === 'personal') lesson.scope = 'personal';
     if (!dryRun) lesson.code = await lookAtCode(brain, lesson.scope, lesson.text);
     // Before the write, the index has this file ready, and a batch of writes shares it.
-    const similar = await similarTo(brain, lesson.text, lesson.old && idAt(lesson.old.place));
-    const learned = await (dryRun ? rehearseLesson(brain, lesson) : learn(brain, lesson));
+    const surveys = await surveysOf(brain);
+    const similar = await similarTo(brain, surveys, lesson.text, lesson.old && idAt(lesson.old.place));
+    // What a replaced entry held may be repeated in any file.
+    const views = await viewsOf(
+      brain,
+      lesson.old ? ALL_ITEMS : filesStating(brain, surveys, [lesson.text], [lesson.file]),
+    );
+    const learned = await (dryRun ? rehearseLesson : learn)(brain, views, lesson);
     if (lesson.code) await scanSoon(brain);
-    if (!dryRun && similar.some(({ status }) => status === 'active')) await compareSoon(brain);
+    if (!dryRun && similar.some(({ status }) => status === 'active')) await compareSoon(brain, surveys);
     const retired = new Set(learned.replaced?.entries.map(({ id }) => id));
     const isOther = ({ id, entry }: Similar) => id !== learned.id && entry !== learned.was && !retired.has(id);
     return { ...learned, similar: similar.filter(isOther) };
@@ -113,9 +121,8 @@ export default defineOperation({
   },
 });
 
-async function learn(brain: Brain, lesson: Lesson): Promise<Omit<Learned, 'similar'>> {
+async function learn(brain: Brain, views: View[], lesson: Lesson): Promise<Omit<Learned, 'similar'>> {
   const { old, scope, text } = lesson;
-  const views = await viewsOf(brain, ALL_ITEMS);
   let [saved, replaced] = await writeEntries(brain, scope, (change) => saveLesson(change, views, lesson));
 
   // Each scope is a repository of its own, so an entry that one of another scope replaces takes a commit of its own.
@@ -127,8 +134,7 @@ async function learn(brain: Brain, lesson: Lesson): Promise<Omit<Learned, 'simil
   return replaced ? { ...saved, replaced: joinMarked([replaced]) } : saved;
 }
 
-async function rehearseLesson(brain: Brain, lesson: Lesson): Promise<Omit<Learned, 'similar'>> {
-  const views = await viewsOf(brain, ALL_ITEMS);
+async function rehearseLesson(brain: Brain, views: View[], lesson: Lesson): Promise<Omit<Learned, 'similar'>> {
   const save = withPendingChange((change) => saveLesson(change, views, lesson));
   const [saved, replaced] = await rehearse(brain, lesson.scope, branchFor(brain.context, lesson.scope), save);
   return { ...saved, commit: null, ...(replaced && { replaced: { ...replaced, commit: '' } }), dryRun: true };

@@ -131,9 +131,9 @@ export class PendingChange {
     return (await this.workspace.saveDocuments([...this.documents.values()], ledger, told)) ?? null;
   }
 
-  /** `views`, with this scope as the commit has left it. */
-  async viewsAfter(views: readonly View[]): Promise<View[]> {
-    const own = (await this.workspace.view(ALL_ITEMS)).withLedger(this.ledger);
+  /** `views`, with this scope as the commit has left it. `select` is what they were read with. */
+  async viewsAfter(views: readonly View[], select = ALL_ITEMS): Promise<View[]> {
+    const own = (await this.workspace.view(select)).withLedger(this.ledger);
     return views.map((view) => (view.scope === own.scope ? own : view));
   }
 

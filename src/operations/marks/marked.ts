@@ -1,4 +1,5 @@
 import { shorten } from '../../base/text.js';
+import type { Select } from '../../git/repository.js';
 import type { Brain } from '../../home/brain.js';
 import { pagesNamed, pagesStating } from '../../home/pages.js';
 import type { View } from '../../home/view.js';
@@ -62,8 +63,13 @@ export function retiredBy(pages: Page[], marks: RecordIn[]): EntryPlace[] {
  * Joins the records that a change has just committed with all that they retire. It is part of the transaction, since a
  * read that failed afterwards would make a change that has landed look refused.
  */
-export async function withEntriesRetired(change: PendingChange, views: View[], records: Recorded[]): Promise<Marked[]> {
-  const pages = pagesReachedBy(change.workspace.brain, await change.viewsAfter(views), records);
+export async function withEntriesRetired(
+  change: PendingChange,
+  views: View[],
+  records: Recorded[],
+  select?: Select,
+): Promise<Marked[]> {
+  const pages = pagesReachedBy(change.workspace.brain, await change.viewsAfter(views, select), records);
   const entries = retiredBy(pages, records).map(showEntry);
   return records.map((record) => ({ ...record, entries }));
 }

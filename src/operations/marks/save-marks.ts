@@ -1,3 +1,4 @@
+import type { Select } from '../../git/repository.js';
 import type { Brain } from '../../home/brain.js';
 import { ALL_ITEMS, viewsOf } from '../../home/view.js';
 import type { Scope } from '../../model/document/file-names.js';
@@ -10,7 +11,7 @@ import { idOfRecord } from '../../model/match/id-spelling.js';
 import { noSuchEntry } from '../../model/match/locate.js';
 import { pagesOf } from '../../model/page/judge.js';
 import type { Place } from '../../model/page/page.js';
-import { entryAt } from '../../model/page/page.js';
+import { entryAt, textAt } from '../../model/page/page.js';
 import type { Found } from '../entries/find-by-id.js';
 import { type PendingChange, writeEntries } from '../entries/pending-change.js';
 import type { Marked, Recorded } from './marked.js';
@@ -20,15 +21,35 @@ export type Marking = Pick<MarkingFacts, 'status' | 'ttl' | 'superseded_by'> & {
 
 /** Marks entries of one scope, in one commit. */
 export async function saveMarks(brain: Brain, scope: Scope, targets: Found[], marking: Marking): Promise<Marked[]> {
-  const views = await viewsOf(brain, ALL_ITEMS);
+  const select = await filesReachedBy(brain, targets);
+  const views = await viewsOf(brain, select);
   return writeEntries(brain, scope, async (change) => {
     await change.workspace.refuseSecrets({ 'the reason': marking.reason, superseded_by: marking.superseded_by });
     const pending: ((commit: string) => Recorded)[] = [];
     for (const target of targets) pending.push(await addMark(change, target, marking));
     const commit = await commitStatusChanges(change, marking.status);
     const records = pending.map((recorded) => recorded(commit));
-    return withEntriesRetired(change, views, records);
+    return withEntriesRetired(change, views, records, select);
   });
+}
+
+/** Fewer files than this are read sooner than the index is opened. */
+const MANY_FILES = 50;
+
+/** The files in which a mark on these entries could retire anything. */
+async function filesReachedBy(brain: Brain, targets: Found[]): Promise<Select> {
+  if (targets.every(({ views }) => views.every(({ paths }) => paths.length < MANY_FILES))) return ALL_ITEMS;
+  const [{ filesStating }, { surveysOf }] = await Promise.all([
+    import('../../home/index/files-stating.js'),
+    import('../../home/index/survey.js'),
+  ]);
+  const facts = targets.flatMap(({ words, places }) => [words, ...places.map(textAt)]);
+  return filesStating(
+    brain,
+    await surveysOf(brain),
+    facts,
+    targets.map(({ file }) => file),
+  );
 }
 
 /** Adds one mark to a change. The function that it gives tells the outcome, once the change is committed. */

@@ -11,12 +11,16 @@ import { affordable, type LooseFile, noteIfSlow, whenToPack } from './loose-file
 // Like git's objects, files are either packed or loose. A pack answers without its files being read. A file that has
 // changed since, or whose marks have, is read and judged as it is now. When too much is loose, all is packed again.
 
-/**
- * The index of all that the call may read. It never holds what has been retired or changed. With `wait: false` it may
- * lack files instead, which a background process then packs.
- */
-export async function openIndex(brain: Brain, { wait }: { wait: boolean } = { wait: true }): Promise<BrainIndex> {
-  const surveys = await surveysOf(brain);
+interface Opening {
+  /** If false, the index may lack files, which a background process then packs. */
+  wait?: boolean;
+  /** For a caller that has just taken them. */
+  surveys?: Survey[];
+}
+
+/** The index of all that the call may read. It never holds what has been retired or changed. */
+export async function openIndex(brain: Brain, { wait = true, ...given }: Opening = {}): Promise<BrainIndex> {
+  const surveys = given.surveys ?? (await surveysOf(brain));
   let packed = packedPartsOf(brain, surveys);
   const canPack = surveys.every(({ fromFolder }) => fromFolder);
   const when = canPack && !packed.isCurrent ? whenToPack(packed.loose, packed.length, surveys, wait) : undefined;

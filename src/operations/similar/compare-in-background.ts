@@ -7,6 +7,7 @@ export default defineOperation({
   input: {},
   access: { read: 'any', personal: true },
   autoSync: 'never',
-  run: ({ brain }): Promise<void> => whileRequested(brain, COMPARE_JOB, (now) => latestComparison(now, { wait: true })),
+  run: ({ brain }): Promise<void> =>
+    whileRequested(brain, COMPARE_JOB, (now) => latestComparison(now, { wait: true }), { inLull: true }),
   describe: () => [],
 });

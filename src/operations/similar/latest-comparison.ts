@@ -46,9 +46,9 @@ export async function latestComparison(brain: Brain, { wait = false } = {}): Pro
   return { newer, groups, isCurrent: true };
 }
 
-/** Has a large brain compared in the background, so that the next session finds a new pair ready. It never fails. */
-export async function compareSoon(brain: Brain): Promise<void> {
-  if (!isSmall(await surveysOf(brain).catch(() => []))) await askForComparison(brain);
+/** Has a large brain compared in the background, so that the next session finds a new pair ready. */
+export async function compareSoon(brain: Brain, surveys: readonly Survey[]): Promise<void> {
+  if (!isSmall(surveys)) await askForComparison(brain);
 }
 
 const askForComparison = async (brain: Brain) =>

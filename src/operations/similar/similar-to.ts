@@ -3,6 +3,7 @@ import { messageOf } from '../../base/errors.js';
 import { remember } from '../../base/memo.js';
 import type { Brain } from '../../home/brain.js';
 import { type BrainIndex, cardOf } from '../../home/index/brain-index.js';
+import type { Survey } from '../../home/index/survey.js';
 import { withoutUntil } from '../../model/document/until.js';
 import { weightedLikeness } from '../../model/match/likeness.js';
 import type { Joined } from '../../model/meaning/join.js';
@@ -35,10 +36,13 @@ const MOST_BY_MEANING = 8;
 let usingModel = 0;
 
 /** The entries, active or retired, that are most like a text. A failure is told, and is not the caller's failure. */
-export async function similarTo(brain: Brain, text: string, except?: string): Promise<Similar[]> {
+export async function similarTo(brain: Brain, surveys: Survey[], text: string, except?: string): Promise<Similar[]> {
   try {
     // A file that cannot be read is for a read to complain of.
-    const index = await openIndex({ ...brain, context: { ...brain.context, notify: () => {} } }, { wait: false });
+    const index = await openIndex(
+      { ...brain, context: { ...brain.context, notify: () => {} } },
+      { wait: false, surveys },
+    );
     const weights = new Map<string, number>();
     const weigh = (topic: string) =>
       remember(weights, topic, () => weightOf(topic, countWith(index.parts, topic), index.size));

@@ -1,6 +1,6 @@
 import { VantError } from '../../base/errors.js';
 import type { Repository } from '../../git/repository.js';
-import { blobId } from '../../git/store/objects.js';
+import { blobId } from '../../git/store/object-id.js';
 import type { Outbox } from './outbox.js';
 
 /** Uses the wait for a fetch, on work that the sync would otherwise do after it. All of it is kept in memory. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { deltaOf } from '../../../src/git/store/delta.js';
-import { blobId } from '../../../src/git/store/objects.js';
+import { blobId } from '../../../src/git/store/object-id.js';
 import { packFiles } from '../../../src/git/store/pack-writer.js';
 import { Packs } from '../../../src/git/store/packs.js';
 import { World } from '../../support/world.js';
