@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 
 /** Starts a server and gives a client once it has answered. It checks no schema, so what is timed is the server. */
-export async function connect({ program = process.execPath, args, env }) {
-  const server = spawn(program, args, { env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'ignore'] });
+export async function connect({ program = process.execPath, args, env, cwd }) {
+  const server = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'ignore'] });
   const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
   const send = (message) => server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   let id = 0;

@@ -7,7 +7,7 @@ import { seedGraph } from './peers.mjs';
 export async function mcp({ brains, peers, scratch, rounds, record }) {
   for (const [size, brain] of brains()) {
     const graph = seedGraph(peers(), scratch('graph.jsonl'), brain);
-    const server = { args: [VANT, 'mcp', '--home', brain.home] };
+    const server = { args: [VANT, 'mcp', '--home', brain.home], cwd: brain.home };
     const about = { section: 'MCP', size, against: 'server-memory' };
     const clients = [];
     const starting = (which) => ({
@@ -19,7 +19,7 @@ export async function mcp({ brains, peers, scratch, rounds, record }) {
     record({ ...about, feature: 'start', ours, baseline });
 
     for (const [feature, { input, mcp: callOf }] of Object.entries(FEATURES).filter(([, { mcp }]) => mcp)) {
-      const own = await connect({ args: [...WITH_PEAK, ...server.args] });
+      const own = await connect({ ...server, args: [...WITH_PEAK, ...server.args] });
       const peer = graph[feature] && (await connect(graph.server));
       const contenders = { ours: (round) => own.call(...callOf(input(brain, round))) };
       if (peer) contenders.baseline = (round) => peer.call(...graph[feature](input(brain, round)));

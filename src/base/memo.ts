@@ -24,11 +24,16 @@ export function remember<K, V>(store: Store<K, V>, key: K, make: () => V): V {
 /** Remembers a pure function's result for as long as its argument lives. The argument must not be mutated. */
 export function perObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
-  return (key) => remember(known, key, () => compute(key));
+  return (key) => known.get(key) ?? remember(known, key, () => compute(key));
 }
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) remember(groups, keyOf(item), (): T[] => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }

@@ -1,5 +1,5 @@
 import { perObject, remember } from '../../base/memo.js';
-import { compareText } from '../../base/text.js';
+import { compareText, quickHash } from '../../base/text.js';
 import type { Repository } from '../../git/repository.js';
 import { BUILD, ignoringFailure, WHOLE } from '../../git/store/cache.js';
 import type { Content } from '../../git/store/folder.js';
@@ -46,7 +46,8 @@ const STORED = `${WHOLE}/survey`;
 /** The start of git's id, which a write needs in any case. */
 export const checksumOf = (bytes: Buffer): string => blobId(bytes).slice(0, 12);
 
-const checksumOfText = (text: string) => checksumOf(Buffer.from(text));
+/** For a short text. It spares a call that reads no file the loading of Node's code for hashes. */
+const checksumOfText = (text: string) => `${text.length.toString(36)}.${quickHash(text).toString(36)}`;
 
 const surveysOfCall = perObject((_: Context) => new Map<string, Promise<Survey[]>>());
 
@@ -107,7 +108,7 @@ async function surveyOf(brain: Brain, scope: Scope): Promise<Survey> {
   const survey = { maker: BUILD, scope, ...versionsOf(files), files, marks, fromFolder: true };
   memory(repository).survey = survey;
   // A young file is read again in any case, so a run of writes need not store a survey at each one.
-  if (changed.some(({ signature }) => signature))
+  if (changed.length === 0 || changed.some(({ signature }) => signature))
     repository.cache.writeWhole(STORED, () => Buffer.from(JSON.stringify(survey)));
   return survey;
 }
@@ -144,7 +145,7 @@ function versionsOf(files: SurveyedFile[]): Pick<Survey, 'version' | 'items'> {
 }
 
 const marksIn = perObject((ledger: Ledger): Survey['marks'] => {
-  const brief = (marks: Mark[]) => (marks.length > 0 ? checksumOfText(JSON.stringify(marks)) : '');
+  const brief = (marks: Mark[]) => (marks.length > 0 ? checksumOf(Buffer.from(JSON.stringify(marks))) : '');
   const { byFile, rejected, outdated } = marksByBearing(ledger);
   const named = byFile.map(([key, marks]): [string, string] => [key, brief(marks)]);
   const all = named.length > 0 ? checksumOfText(named.join()) : '';

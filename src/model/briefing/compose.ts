@@ -1,10 +1,10 @@
 import { printable } from '../../base/text.js';
 import { excerpt } from '../check/secrets.js';
-import { dateOf } from '../document/entry.js';
 import type { EntryPlace } from '../page/page.js';
 import { fillSections, type Section } from './fill.js';
 import { rankPassages } from './ranking.js';
 import { type Source, shelve } from './shelves.js';
+import type { Today } from './today.js';
 
 /** A hand-over note or a rejected idea. */
 export interface Remark {
@@ -23,7 +23,7 @@ export interface Parts {
   rejections: Remark[];
 }
 
-/** A briefing before it is printed. It is plain JSON, and holds for as long as the files and the day are the same. */
+/** A briefing before it is printed. It is plain JSON, and holds for as long as the files are the same, and what `Today` said of their dates. */
 export interface Composed {
   budget: number;
   head: string;
@@ -53,7 +53,7 @@ Over MCP these are the tools search, learn, edit and mark.`;
 const SHORT_HOW_TO = '\nSee vant learn, vant mark ID STATUS and vant search.';
 
 /** Chooses what to tell in fewer than `budget` characters. The files get all the room that the other parts leave. */
-export function composeBriefing(parts: Parts, budget: number, today: string): Composed {
+export function composeBriefing(parts: Parts, budget: number, today: Today): Composed {
   const { head, handovers, sources, hits, rejections } = parts;
   const howTo = budget < 3000 ? SHORT_HOW_TO : HOW_TO;
   const room = budget - head.length - howTo.length - 1;
@@ -62,10 +62,8 @@ export function composeBriefing(parts: Parts, budget: number, today: string): Co
 
   const left = room - handover.text.length - rejected.text.length;
   const forOmitted = Math.max(60, Math.min(600, Math.floor(left / 14)));
-  // East of Greenwich, a day's note is begun while it is still the day before in UTC.
-  const latestDay = dateOf(Date.parse(today) + 86_400_000);
-  const files = shelve(sources, latestDay);
-  const ranking = rankPassages(files, hits, left - forOmitted, latestDay);
+  const files = shelve(sources, today);
+  const ranking = rankPassages(files, hits, left - forOmitted, today);
   return { budget, head, handover, rejected, howTo, forOmitted, ...fillSections(files, ranking, left - forOmitted) };
 }
 

@@ -4,6 +4,7 @@ import { dateOf } from '../document/entry.js';
 import { type EntryPlace, entryAt, type Page } from '../page/page.js';
 import { BACKGROUND } from './passages.js';
 import type { ShelvedFile } from './shelves.js';
+import type { Today } from './today.js';
 import { learnedOn, unitsOf } from './units.js';
 
 /** Counted back from the brain's latest date, and not from today, so that a project that was left alone has news too. */
@@ -12,7 +13,7 @@ const NEWS_DAYS = 14;
 const MOST_NEWS = 300;
 
 /** The entries that were learned last, newest first. Of one day's, each file's last comes before any file's last but one. */
-export function learnedLast(files: readonly ShelvedFile[], latestDay: string): EntryPlace[] {
+export function learnedLast(files: readonly ShelvedFile[], today: Today): EntryPlace[] {
   const latest = files.reduce((most, { date }) => Math.max(most, Date.parse(date) || 0), 0);
   const since = dateOf(latest - NEWS_DAYS * 86_400_000);
   const own = files.filter(({ shelf, isBelow }) => shelf !== 'archive' && !isBelow);
@@ -20,7 +21,7 @@ export function learnedLast(files: readonly ShelvedFile[], latestDay: string): E
   for (const { page } of own) {
     for (const index of unitsOf(page).units) {
       const date = learnedOn(entryAt(page, index)) ?? '';
-      if (date < since || date > latestDay) continue;
+      if (date < since || !today.hasReached(date)) continue;
       const ofDay = remember(byDay, date, () => new Map<Page, number[]>());
       remember(ofDay, page, (): number[] => []).push(index);
     }

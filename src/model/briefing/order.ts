@@ -1,5 +1,4 @@
 import { groupBy, perObject } from '../../base/memo.js';
-import { compareText } from '../../base/text.js';
 import { type Entry, firstDate } from '../document/entry.js';
 import { entryAt, type Page } from '../page/page.js';
 import { type Passage, POINT, passagesOf, SHORT_RECORD, sizeOf } from './passages.js';
@@ -28,29 +27,38 @@ const datesOf = perObject(({ document: { entries } }: Page): string[] => {
 /** Empty where the passage has none. */
 export const dateOfPassage = ({ page, units }: Passage): string => datesOf(page)[units.at(-1) as number] as string;
 
+/** What a heading adds to the importance of all that stands under it. A file's title adds nothing. */
+const weightOfHeading = perObject(({ key, level = 0 }: Entry) => ({
+  isPoint: level > 1 && POINT.test(key),
+  bonus: Number(level > 1 && (RULE.test(key) || LASTING.test(key))),
+}));
+
 /** A file's point comes first, or else its opening paragraph; then its rules. */
 function importanceOf({ page, units }: Passage, isFirst: boolean): number {
-  const headingOf = (unit: number) => {
-    const heading = page.document.entries[entryAt(page, unit).parent];
-    return heading && (heading.level ?? 0) > 1 ? heading.key : '';
-  };
-  if (units.some((unit) => POINT.test(headingOf(unit)) || POINT.test(entryAt(page, unit).key))) return 4;
-  const { key, kind, bullet = '' } = entryAt(page, units[0] as number);
-  if (isFirst && kind === 'paragraph' && !headingOf(units[0] as number) && COLLECTION.test(page.name)) return -1;
-  if (isFirst && kind === 'paragraph') return 3;
-  const above = headingOf(units[0] as number);
+  const { entries } = page.document;
+  for (const unit of units) {
+    const { key, parent } = entries[unit] as Entry;
+    if ((parent >= 0 && weightOfHeading(entries[parent] as Entry).isPoint) || POINT.test(key)) return 4;
+  }
+  const { key, kind, bullet, parent } = entries[units[0] as number] as Entry;
+  const heading = parent < 0 ? undefined : entries[parent];
+  if (isFirst && kind === 'paragraph') return (heading?.level ?? 0) < 2 && COLLECTION.test(page.name) ? -1 : 3;
   // A numbered step keeps its place among the others.
-  return Number(RULE.test(key) && !/\d/.test(bullet)) + Number(RULE.test(above) || LASTING.test(above));
+  return Number(RULE.test(key) && !/\d/.test(bullet ?? '')) + (heading ? weightOfHeading(heading).bonus : 0);
 }
+
+/** The groups' members, from the highest key down. A large file has few keys, so this is quicker than to sort it. */
+const highestFirst = <Key extends string | number>(groups: Map<Key, Passage[]>): Passage[] =>
+  [...groups].sort(([a], [b]) => (a < b ? 1 : -1)).flatMap(([, passages]) => passages);
 
 /** A file's main passages, best first: the most important from the top down, and in a log, by turns with the newest. */
 export const bestFirst = perObject((page: Page): Passage[] => {
   const main = passagesOf(page).filter(({ spare }) => !spare);
-  const importance = new Map(main.map((passage, at) => [passage, importanceOf(passage, at === 0)]));
-  const foremost = main.toSorted((a, b) => (importance.get(b) as number) - (importance.get(a) as number));
-  const newest = main.toReversed().sort((a, b) => compareText(dateOfPassage(b), dateOfPassage(a)));
-  const dates = main.map(dateOfPassage).filter(Boolean);
-  const isLog = new Set(dates).size > Math.min(2, main.length / 3) && dates.length > main.length / 2;
+  const foremost = highestFirst(groupBy(main, (passage) => importanceOf(passage, passage === main[0])));
+  const byDate = groupBy(main.toReversed(), dateOfPassage);
+  const newest = highestFirst(byDate);
+  const undated = byDate.get('')?.length ?? 0;
+  const isLog = byDate.size - Math.sign(undated) > Math.min(2, main.length / 3) && undated < main.length / 2;
   const queue = new Set<Passage>();
   foremost.forEach((passage, turn) => {
     if (isLog) queue.add(newest[turn] as Passage);
@@ -61,18 +69,25 @@ export const bestFirst = perObject((page: Page): Passage[] => {
   return [...queue];
 });
 
-/** The same order, in runs that each take one turn. A short list is one run, since half of it would mislead. */
-export function inRuns(passages: Passage[]): Passage[][] {
-  const listOf = ({ page, units: [first = 0] }: Passage) => {
-    const entry = entryAt(page, first);
-    const isInSection = (page.document.entries[entry.parent]?.level ?? 0) > 1;
-    if (learnedOn(entry)) return undefined;
-    return unitsOf(page).leadIns.get(first) ?? (isInSection ? entry.parent : undefined);
-  };
+function listOf({ page, units }: Passage): number | undefined {
+  const first = units[0] as number;
+  const entry = entryAt(page, first);
+  if (learnedOn(entry)) return undefined;
+  const isInSection = (page.document.entries[entry.parent]?.level ?? 0) > 1;
+  return unitsOf(page).leadIns.get(first) ?? (isInSection ? entry.parent : undefined);
+}
+
+/**
+ * The same order, in runs that each take one turn. A short list is one run, since half of it would mislead. They are
+ * made as they are asked for, since a large file gets few turns.
+ */
+export function* inRuns(passages: Passage[]): Generator<Passage[], undefined> {
   const lists = groupBy(passages, listOf);
-  lists.delete(undefined);
-  for (const [list, own] of lists) {
-    if (own.reduce((size, passage) => size + sizeOf(passage), 0) > SHORT_RECORD) lists.delete(list);
+  const isShort = perObject((own: Passage[]) => own.reduce((size, one) => size + sizeOf(one), 0) <= SHORT_RECORD);
+  for (const passage of passages) {
+    const list = listOf(passage);
+    const own = list === undefined ? undefined : lists.get(list);
+    if (!own || !isShort(own)) yield [passage];
+    else if (own[0] === passage) yield own;
   }
-  return [...new Set(passages.map((passage) => lists.get(listOf(passage)) ?? [passage]))];
 }

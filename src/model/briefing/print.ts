@@ -114,11 +114,12 @@ function omittedNote(sections: Section[], most: number): string {
     .map((section) => ({ entries: untoldIn(section), name: printable(section.name) }))
     .concat(days.length > 1 ? [{ entries: sum(days), name: `${days.length} daily notes` }] : [])
     .sort((a, b) => b.entries - a.entries);
+  const total = count(sum(sections), 'more entry', 'more entries');
   const note = (named: number) => {
     const parts = files.slice(0, named).map(({ entries, name }) => `${entries} in ${name}`);
     if (named > 0 && named < files.length) parts.push(`and the rest in ${count(files.length - named, 'file')}`);
     const where = named > 0 ? `: ${parts.join(', ')}` : '';
-    return `\n${count(sum(sections), 'more entry', 'more entries')} did not fit${where}. Use vant search.\n`;
+    return `\n${total} did not fit${where}. Use vant search.\n`;
   };
   let named = Math.min(files.length, 30);
   while (named > 0 && note(named).length > most) named--;

@@ -4,6 +4,7 @@ import { learnedLast } from './news.js';
 import { bestFirst, inRuns } from './order.js';
 import { type Passage, passagesOf, passagesUnder, passageWith, sizeOf } from './passages.js';
 import type { ShelvedFile } from './shelves.js';
+import type { Today } from './today.js';
 import { takeTurns } from './turns.js';
 import { unitsOf } from './units.js';
 
@@ -23,7 +24,7 @@ const SURPLUS = 3;
 const CROWD_IN_INDEX = 10;
 
 /** Pinned entries come first, then the task's `hits`, then what was learned last, then the index. Then all files take turns. */
-export function rankPassages(files: ShelvedFile[], hits: EntryPlace[], room: number, latestDay: string): Ranking {
+export function rankPassages(files: ShelvedFile[], hits: EntryPlace[], room: number, today: Today): Ranking {
   const alike = new AlikePassages(new Map(files.map((file) => [file.page, file])));
   const pinned = new Set(files.flatMap(({ page }) => pinnedIn(page)));
   const ranked = new Set(pinned);
@@ -52,7 +53,7 @@ export function rankPassages(files: ShelvedFile[], hits: EntryPlace[], room: num
   const forTask = new Set(ranked);
 
   const newsEnd = used + room * NEWS_SHARE;
-  for (const { page, index } of learnedLast(files, latestDay)) {
+  for (const { page, index } of learnedLast(files, today)) {
     if (used >= newsEnd) break;
     offer(passageWith(page, index) as Passage);
   }

@@ -3,6 +3,7 @@ import { compareText } from '../../base/text.js';
 import { firstDate } from '../document/entry.js';
 import { CORE_NAMES, fileKey } from '../document/file-names.js';
 import type { Page } from '../page/page.js';
+import type { Today } from './today.js';
 import { learnedOn } from './units.js';
 
 /** The kinds of file, in the order in which they are told, each with its share of the room. */
@@ -45,24 +46,24 @@ function shelfOf(key: string): Shelf {
   return CORE.test(base) ? 'core' : 'topic';
 }
 
-function dateOfFile({ name, document }: Page, latestDay: string): string {
+function dateOfFile({ name, document }: Page, today: Today): string {
   let date = firstDate(name);
-  if (date) return date <= latestDay ? date : '';
+  if (date) return today.hasReached(date) ? date : '';
   for (const entry of document.entries) {
     const learned = learnedOn(entry);
-    if (learned && learned > (date ?? '') && learned <= latestDay) date = learned;
+    if (learned && learned > (date ?? '') && today.hasReached(learned)) date = learned;
   }
   date ??= firstDate(document.bytes.toString('latin1', 0, 400));
-  return date && date <= latestDay ? date : '';
+  return date && today.hasReached(date) ? date : '';
 }
 
-/** The files in the order in which they are told. A date after `latestDay` is a plan, and makes nothing recent. */
-export function shelve(sources: readonly Source[], latestDay: string): ShelvedFile[] {
+/** The files in the order in which they are told. A date that is yet to come is a plan, and makes nothing recent. */
+export function shelve(sources: readonly Source[], today: Today): ShelvedFile[] {
   const files = sources.map((source) => {
     const key = fileKey(source.page.name);
     const place = CORE_NAMES.includes(key) ? CORE_NAMES.indexOf(key) : CORE_NAMES.length;
     const weight = (WEIGHTS.get(key) ?? 1) / (source.isBelow ? 2 : 1) / key.split('/').length;
-    return { ...source, key, place, weight, shelf: shelfOf(key), date: dateOfFile(source.page, latestDay) };
+    return { ...source, key, place, weight, shelf: shelfOf(key), date: dateOfFile(source.page, today) };
   });
   const shelves = groupBy(files, ({ shelf }) => shelf);
   const days = [...new Set(shelves.get('daily')?.map(({ date }) => date))].sort().reverse();

@@ -9,8 +9,10 @@ const OPENING = 300;
 interface Turn {
   file: ShelvedFile;
   used: number;
-  /** Best last. It is worked out at the file's first turn, which in a large brain most files never get. */
-  queue?: Passage[][];
+  /** It is worked out at the file's first turn, which in a large brain most files never get. */
+  queue?: Iterator<Passage[], undefined>;
+  /** The run whose turn is next. */
+  next?: Passage[];
 }
 
 function least<T>(items: T[], measure: (item: T) => number): T {
@@ -29,7 +31,7 @@ function least<T>(items: T[], measure: (item: T) => number): T {
  */
 export function takeTurns(
   files: readonly ShelvedFile[],
-  queueOf: (file: ShelvedFile) => Passage[][],
+  queueOf: (file: ShelvedFile) => Iterator<Passage[], undefined>,
   room: number,
   offer: (passage: Passage) => number,
 ): number {
@@ -43,14 +45,17 @@ export function takeTurns(
   while (left > 0 && shelves.length > 0) {
     const shelf = least(shelves, ({ used, share }) => (used + OPENING) / share);
     const turn = least(shelf.turns, ({ used, file }) => (used + OPENING) / file.weight);
-    turn.queue ??= queueOf(turn.file).toReversed();
+    turn.queue ??= queueOf(turn.file);
+    turn.next ??= turn.queue.next().value;
     let size = 0;
-    while (size === 0 && turn.queue.length > 0) for (const passage of turn.queue.pop() ?? []) size += offer(passage);
+    for (; size === 0 && turn.next; turn.next = turn.queue.next().value) {
+      for (const passage of turn.next) size += offer(passage);
+    }
     if (size > 0 && turn.used === 0) size += turn.file.title.length;
     turn.used += size;
     shelf.used += size;
     left -= size;
-    if (turn.queue.length === 0) shelf.turns.splice(shelf.turns.indexOf(turn), 1);
+    if (!turn.next) shelf.turns.splice(shelf.turns.indexOf(turn), 1);
     if (shelf.turns.length === 0) shelves.splice(shelves.indexOf(shelf), 1);
   }
   return left;

@@ -34,4 +34,4 @@ export const unitsOf = perObject((page: Page): Units => {
 
 /** The date that `learn` put before an entry, which it writes as an item, or in a text file as a line. */
 export const learnedOn = ({ kind, text }: Entry): string | undefined =>
-  text[4] === '-' && (kind === 'item' || kind === 'line') ? /^\d{4}-\d\d-\d\d(?=:)/.exec(text)?.[0] : undefined;
+  (kind === 'item' || kind === 'line') && /^\d{4}-\d\d-\d\d:/.test(text) ? text.slice(0, 10) : undefined;

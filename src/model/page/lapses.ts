@@ -67,3 +67,6 @@ export function nextChangeOf({ document, marks, retired }: Page, now: number): n
   for (const { mark } of retired.values()) expiriesOf(mark).forEach(consider);
   return next;
 }
+
+export const nextChangeOfAny = (pages: readonly Page[], now: number): number =>
+  pages.reduce((next, page) => Math.min(next, nextChangeOf(page, now)), Infinity);

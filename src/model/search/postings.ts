@@ -1,4 +1,4 @@
-import { perObject, remember } from '../../base/memo.js';
+import { perObject } from '../../base/memo.js';
 import type { Lookup } from './kin.js';
 import { IS, type Occurrences, type Segment, type SegmentFile } from './segment.js';
 
@@ -10,11 +10,11 @@ export interface Part {
 
 /** The slots that have a term, or one akin to it, in rising order. */
 export interface Postings {
-  slots: number[];
+  slots: Uint32Array;
   /** How often each has it. A term that is only akin counts for less than 1. */
-  amounts: number[];
-  /** For each, which of the part's files it is in. */
-  files: number[];
+  amounts: Float64Array;
+  /** For each file that has it: its position among the part's files, and where its run of `slots` ends. */
+  runs: { file: number; end: number }[];
   /** How many slots have it, where one that has only kin counts in part. */
   having: number;
   /** Where the very term stands. */
@@ -24,43 +24,58 @@ export interface Postings {
 /** What an occurrence is worth is kept in its low byte, in hundredths. */
 const WHOLE = 100;
 
-/** Retired slots are left out unless `withRetired`. */
-export function postingsOf({ segment, files }: Part, lookups: readonly Lookup[], withRetired: boolean): Postings {
-  const { exact, all } = knownOccurrences(segment, lookups);
-  const postings: Postings = { slots: [], amounts: [], files: [], having: 0, exact };
-  const { flags } = segment;
-  let file = -1;
-  let first = 0;
-  let end = 0;
-  for (let i = 0; i < all.length; ) {
-    const slot = (all[i] as number) >>> 8;
-    let amount = 0;
-    for (; i < all.length && (all[i] as number) >>> 8 === slot; i++) {
-      amount += all === exact ? 1 : ((all[i] as number) & 255) / WHOLE;
-    }
-    while (slot >= end) {
-      const next = files[++file];
-      if (!next) return postings;
-      first = next.first;
-      end = first + next.count;
-    }
-    if (slot < first || (!withRetired && (flags[slot] as number) & IS.retired)) continue;
-    postings.slots.push(slot);
-    postings.amounts.push(amount);
-    postings.files.push(file);
-    postings.having += Math.min(amount, 1);
-  }
+const MOST_KNOWN = 2000;
+const knownBySegment = perObject((_: Segment) => new Map<string, { files: Part['files']; postings: Postings }>());
+
+const areSame = (a: Part['files'], b: Part['files']) =>
+  a === b || (a.length === b.length && a.every((file, at) => file === b[at]));
+
+/**
+ * Retired slots are left out unless `withRetired`. A server is asked about the same common words again and again, and
+ * those cost the most, so the result is remembered.
+ */
+export function postingsOf(part: Part, lookups: readonly Lookup[], withRetired: boolean): Postings {
+  const known = knownBySegment(part.segment);
+  const name = `${withRetired} ${lookups.map((lookup) => lookup.name).join()}`;
+  const last = known.get(name);
+  if (last && areSame(last.files, part.files)) return last.postings;
+  if (known.size > MOST_KNOWN) known.clear();
+  const postings = findPostings(part, lookups, withRetired ? 0 : IS.retired);
+  known.set(name, { files: part.files, postings });
   return postings;
 }
 
-const MOST_KNOWN = 2000;
-const knownBySegment = perObject((_: Segment) => new Map<string, ReturnType<typeof occurrencesIn>>());
-
-/** A server is asked about the same common words again and again, and those cost the most. */
-function knownOccurrences(segment: Segment, lookups: readonly Lookup[]) {
-  const known = knownBySegment(segment);
-  if (known.size > MOST_KNOWN) known.clear();
-  return remember(known, lookups.map(({ name }) => name).join(), () => occurrencesIn(segment, lookups));
+/** `unwanted` are the flags of the slots to leave out. */
+function findPostings({ segment, files }: Part, lookups: readonly Lookup[], unwanted: number): Postings {
+  const { exact, all } = occurrencesIn(segment, lookups);
+  const { flags } = segment;
+  const slots = new Uint32Array(all.length);
+  const amounts = new Float64Array(all.length);
+  const runs: Postings['runs'] = [];
+  let having = 0;
+  let found = 0;
+  let next = 0;
+  // This is called for each file, so V8 compiles it long before it would one loop over them all.
+  const takeRun = ({ first, count }: SegmentFile) => {
+    while (next < all.length) {
+      const slot = (all[next] as number) >>> 8;
+      if (slot >= first + count) return;
+      let amount = 0;
+      for (; next < all.length && (all[next] as number) >>> 8 === slot; next++) {
+        amount += all === exact ? 1 : ((all[next] as number) & 255) / WHOLE;
+      }
+      if (slot < first || (flags[slot] as number) & unwanted) continue;
+      slots[found] = slot;
+      amounts[found++] = amount;
+      having += Math.min(amount, 1);
+    }
+  };
+  for (let file = 0; file < files.length && next < all.length; file++) {
+    const before = found;
+    takeRun(files[file] as SegmentFile);
+    if (found > before) runs.push({ file, end: found });
+  }
+  return { slots: slots.subarray(0, found), amounts: amounts.subarray(0, found), runs, having, exact };
 }
 
 /** `all` is `exact` itself where no kin is found. Of two lookups that find one term, the first holds. */

@@ -63,32 +63,31 @@ export function mayBeHit(segment: Segment, slot: number, { retired, accept }: Om
 }
 
 /** A part's highest scores, once the best entry of each file has that file's score too. */
-function bestOf({ segment, files }: Part, { ofSlots, ofFiles, matches }: Scores, ranking: Ranking): Ranked[] {
+function bestOf({ segment, files }: Part, { ofSlots, ofFiles, isMatch }: Scores, ranking: Ranking): Ranked[] {
   const { flags } = segment;
   const { limit } = ranking;
-  const sorted = new Uint32Array(matches).sort();
   const hits: Ranked[] = [];
   // Only the highest scores are made into hits, and the best entry of each file.
   let floor = 0;
-  let next = 0;
+  const keep = (hit: Ranked) => {
+    if (hit.score < floor || hits.push(hit) < 2 * limit + 50) return;
+    hits.sort(bestFirst).length = limit;
+    floor = (hits[limit - 1] as Ranked).score;
+  };
   const bests: Ranked[] = [];
   files.forEach((file, at) => {
+    const ofFile = ofFiles[at] as number;
     let best: Ranked | undefined;
-    for (const end = file.first + file.count; next < sorted.length && (sorted[next] as number) < end; next++) {
-      const slot = sorted[next] as number;
-      const is = flags[slot] as number;
-      const score = (ofSlots[slot] as number) * (is & IS.heading ? HEADING_SHARE : 1);
-      if (best && score < floor && score < best.score) continue;
+    for (let slot = file.first, end = slot + file.count; slot < end; slot++) {
+      if (isMatch[slot] === 0) continue;
+      const score = (ofSlots[slot] as number) * ((flags[slot] as number) & IS.heading ? HEADING_SHARE : 1);
+      if (score + ofFile < floor || (best && score < floor && score < best.score)) continue;
       if (!mayBeHit(segment, slot, ranking)) continue;
       const hit: Ranked = { segment, file, slot, score };
       const beaten = !best || bestFirst(hit, best) < 0 ? best : hit;
       if (beaten !== hit) best = hit;
-      if (beaten && hits.push(beaten) >= 2 * limit + 50) {
-        hits.sort(bestFirst).length = limit;
-        floor = (hits[limit - 1] as Ranked).score;
-      }
+      if (beaten) keep(beaten);
     }
-    const ofFile = ofFiles[at] as number;
     if (best) bests.push({ segment, file, slot: best.slot, score: best.score + ofFile, ofFile });
   });
   return bests.concat(hits);

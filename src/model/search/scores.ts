@@ -1,25 +1,14 @@
 import { exactly, withKin } from './kin.js';
 import { type Part, type Postings, postingsOf, slotsWithPhrase } from './postings.js';
-import { IS, type SegmentFile } from './segment.js';
+import type { SegmentFile } from './segment.js';
+import { Tally } from './tally.js';
 import { joinedTerms, queryTerms } from './terms.js';
+import { FILE_LENGTH, normalized, rarity, saturate, WEIGHT } from './weights.js';
 
-/** BM25's constants. Entries are short, so a repeated word says little, and a longer entry is seldom a wordier one. */
-const SATURATION = 0.8;
-const ENTRY_LENGTH = 0.25;
-const FILE_LENGTH = 0.75;
-
-/** What a term is worth to an entry, against 1 for one in its own text. */
-const WEIGHT = { above: 0.4, fileName: 0.5, beside: 0.25, phrase: 0.25, file: 1.2 };
 /** A term that is no rarer than this is in one entry of seven, and so says nothing of the entries beside it. */
 const COMMON = 2;
 /** Where files are fewer than this, each is about many things, and its score counts for less in proportion. */
 const MANY_FILES = 20;
-
-/** How much it tells that an entry has a term, where `having` of `among` entries do. */
-const rarity = (among: number, having: number): number => Math.log(1 + (among - having + 0.5) / (having + 0.5));
-const saturate = (amount: number) => (amount * (SATURATION + 1)) / (amount + SATURATION);
-const normalized = (amount: number, length: number, mean: number, by: number) =>
-  amount / (1 - by + (by * length) / mean);
 
 interface Weighed {
   term: string;
@@ -46,7 +35,10 @@ export function weigh(parts: readonly Part[], query: string | readonly string[],
   let [files, entries, length] = [0, 0, 0];
   for (const part of parts) {
     files += part.files.length;
-    for (const file of part.files) [entries, length] = [entries + file.count, length + file.length];
+    for (const file of part.files) {
+      entries += file.count;
+      length += file.length;
+    }
   }
   const fileWeight = WEIGHT.file * Math.min(1, files / MANY_FILES);
   const [terms, joined] = typeof query === 'string' ? [queryTerms(query), joinedTerms(query)] : [query];
@@ -54,7 +46,7 @@ export function weigh(parts: readonly Part[], query: string | readonly string[],
     const lookups = withKin(term, joined?.get(term));
     const postings = parts.map((part) => postingsOf(part, lookups, withRetired));
     const inEntries = postings.reduce((sum, { having }) => sum + having, 0);
-    const inFiles = postings.reduce((sum, found) => sum + new Set(found.files).size, 0);
+    const inFiles = postings.reduce((sum, found) => sum + found.runs.length, 0);
     return { term, postings, entry: rarity(entries, inEntries), file: fileWeight * rarity(files, inFiles) };
   });
   const means = { entry: length / entries, file: length / files };
@@ -64,61 +56,27 @@ export function weigh(parts: readonly Part[], query: string | readonly string[],
 export interface Scores {
   ofSlots: Float32Array;
   ofFiles: Float32Array;
-  /** The slots that have a term, or stand under one. Being beside one adds to a score, but makes no match. */
-  matches: number[];
+  /** 1 for the slots that have a term, or stand under one. Being beside one adds to a score, but makes no match. */
+  isMatch: Uint8Array;
 }
 
 /** `at` is the part's position among those that were weighed. `alone` leaves out what neighbours and the file add. */
 export function scoresIn({ segment, files }: Part, at: number, { weighed, means }: Weights, alone = false): Scores {
-  const { holders, lengths, flags } = segment;
-  const scores: Scores = {
-    ofSlots: new Float32Array(flags.length),
-    ofFiles: new Float32Array(files.length),
-    matches: [],
-  };
-  const { ofSlots, ofFiles, matches } = scores;
-  const evidence = new Float32Array(flags.length);
-  const isMatch = new Uint8Array(flags.length);
-  const inFiles = new Float32Array(files.length);
-  let touched: number[] = [];
-  const add = (slot: number, amount: number, matching: boolean) => {
-    if (evidence[slot] === 0) touched.push(slot);
-    evidence[slot] = (evidence[slot] as number) + amount;
-    if (!matching || isMatch[slot]) return;
-    isMatch[slot] = 1;
-    matches.push(slot);
-  };
-
+  const tally = new Tally(segment, means.entry);
+  const { ofSlots, isMatch } = tally;
+  const ofFiles = new Float32Array(files.length);
   weighed.forEach((weight, position) => {
     const postings = weight.postings[at] as Postings;
-    const { slots, amounts } = postings;
-    if (slots.length === 0) return;
+    if (postings.slots.length === 0) return;
     const lendsToNeighbours = !alone && weight.entry > COMMON;
-    for (let i = 0; i < slots.length; i++) {
-      const slot = slots[i] as number;
-      const amount = amounts[i] as number;
-      const file = postings.files[i] as number;
-      const holder = holders[slot] as number;
-      const share = Math.min(amount, 1);
-      const isFileSlot = slot === (files[file] as SegmentFile).first;
-      inFiles[file] = (inFiles[file] as number) + ((flags[slot] as number) & IS.heading ? 2 * amount : amount);
-      add(slot, normalized(amount, lengths[slot] as number, means.entry, ENTRY_LENGTH), true);
-      const inherited = (isFileSlot ? WEIGHT.fileName : WEIGHT.above) * share;
-      for (let inner = slot + 1; (holders[inner] ?? -1) >= slot; inner++) add(inner, inherited, true);
-      if (!lendsToNeighbours || holder < 0) continue;
-      // A neighbour lends only a term that the entry lacks. Else the last of a run of alike notes would lose to the rest.
-      if (holders[slot - 1] === holder && slots[i - 1] !== slot - 1) add(slot - 1, WEIGHT.beside * share, false);
-      if (holders[slot + 1] === holder && slots[i + 1] !== slot + 1) add(slot + 1, WEIGHT.beside * share, false);
-    }
-    for (const slot of touched) {
-      ofSlots[slot] = (ofSlots[slot] as number) + weight.entry * saturate(evidence[slot] as number);
-      evidence[slot] = 0;
-    }
-    touched = [];
-    for (const file of alone ? [] : new Set(postings.files)) {
-      const amount = normalized(inFiles[file] as number, (files[file] as SegmentFile).length, means.file, FILE_LENGTH);
-      ofFiles[file] = (ofFiles[file] as number) + weight.file * saturate(amount);
-      inFiles[file] = 0;
+    let start = 0;
+    for (const { file, end } of postings.runs) {
+      const { first, length } = files[file] as SegmentFile;
+      const inFile = tally.gather(postings, start, end, first, lendsToNeighbours);
+      tally.settle(weight.entry);
+      const forFile = weight.file * saturate(normalized(inFile, length, means.file, FILE_LENGTH));
+      if (!alone) ofFiles[file] = (ofFiles[file] as number) + forFile;
+      start = end;
     }
 
     const before = weighed[position - 1];
@@ -128,7 +86,7 @@ export function scoresIn({ segment, files }: Part, at: number, { weighed, means 
       ofSlots[slot] = (ofSlots[slot] as number) + reward;
     }
   });
-  return scores;
+  return { ofSlots, ofFiles, isMatch };
 }
 
 /** How many entries have this very term. */

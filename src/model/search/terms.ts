@@ -39,28 +39,35 @@ function stemOf(word: string): string {
   return lower < '\u0400' ? lower : lower.replace(RUSSIAN_ENDING, '').replace(ARABIC_ARTICLE, '');
 }
 
-/** `readFileSync` is found whole and by its parts. Text without spaces is found by its pairs of characters. */
+/** Text without spaces is found by its pairs of characters. */
+function pairsOf(word: string, singles: boolean): string {
+  const pairs = [...word].slice(1).map((char, index) => word[index] + char);
+  return (singles || word.length === 1 ? [...pairs, ...word] : pairs).join(' ');
+}
+
+/** `readFileSync` is found whole and by its parts. The plural of an acronym or a number, such as JWTs or 502s, is one word. */
+function stemsOf(word: string): string {
+  if (/^.[a-z]+$/.test(word)) return stemOf(word);
+  const parts = word.replace(/(?<=^[A-Z0-9]{2,})s$/, '').split(/(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
+  return (parts.length > 1 ? [word, ...parts] : parts).map(stemOf).join(' ');
+}
+
 function termsOfWord(word: string, singles: boolean): string {
-  if (word > '\u0e00' && unspaced().test(word)) {
-    const pairs = [...word].slice(1).map((char, index) => word[index] + char);
-    return (singles || word.length === 1 ? [...pairs, ...word] : pairs).join(' ');
-  }
-  let terms = stems.get(word);
-  if (terms === undefined) {
-    // The plural of an acronym or a number, such as JWTs or 502s, is one word.
-    const parts = word.replace(/(?<=^[A-Z0-9]{2,})s$/, '').split(/(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
-    terms = (parts.length > 1 ? [word, ...parts] : parts).map(stemOf).join(' ');
-    if (stems.size > 100_000) stems.clear();
-    stems.set(word, terms);
-  }
+  const known = stems.get(word);
+  if (known !== undefined) return known;
+  if (word > '\u0e00' && unspaced().test(word)) return pairsOf(word, singles);
+  if (stems.size > 100_000) stems.clear();
+  const terms = stemsOf(word);
+  stems.set(word, terms);
   return terms;
 }
 
 /** The terms of a text, each followed by a space. */
 export function termsOf(text: string): string {
-  let terms = '';
-  for (const word of wordsOf(text)) terms += `${termsOfWord(word, true)} `;
-  return terms;
+  const terms = wordsOf(text);
+  for (let at = 0; at < terms.length; at++) terms[at] = termsOfWord(terms[at] as string, true);
+  terms.push('');
+  return terms.join(' ');
 }
 
 const MOST_QUERY_TERMS = 64;

@@ -1,26 +1,13 @@
-import { perObject } from '../../base/memo.js';
 import { exactly } from '../search/kin.js';
 import { type Part, postingsOf } from '../search/postings.js';
 import { bestFirst, mayBeHit, type Ranked, type Ranking } from '../search/rank.js';
-import { fileOfSlot, type Segment } from '../search/segment.js';
+import { fileOfSlot } from '../search/segment.js';
 import { termsOfTopic } from './gist.js';
 
 // Search also follows a word's kin, its neighbours and its file, at several times the cost. Likeness needs none of that.
 
-const MOST_REMEMBERED = 5000;
-const known = perObject((_: Segment) => new Map<string, { files: Part['files']; slots: number[] }>());
-
-/** The slots that have a topic, retired ones too. Facts that are learned together share many topics. */
-function slotsIn(part: Part, topic: string): number[] {
-  const { segment, files } = part;
-  const ofSegment = known(segment);
-  const last = ofSegment.get(topic);
-  if (last?.files.length === files.length && last.files.every((file, at) => file === files[at])) return last.slots;
-  if (ofSegment.size > MOST_REMEMBERED) ofSegment.clear();
-  const { slots } = postingsOf(part, termsOfTopic(topic).flatMap(exactly), true);
-  ofSegment.set(topic, { files, slots });
-  return slots;
-}
+/** The slots that have a topic, retired ones too. */
+const slotsIn = (part: Part, topic: string) => postingsOf(part, termsOfTopic(topic).flatMap(exactly), true).slots;
 
 export const countWith = (parts: readonly Part[], topic: string): number =>
   parts.reduce((sum, part) => sum + slotsIn(part, topic).length, 0);

@@ -55,7 +55,8 @@ function packedPartsOf(brain: Brain, surveys: readonly Survey[]) {
     const isRight = (file: PackedFile) =>
       now < (file.changesAt ?? Infinity) && (isSameBrain || file.basis === basisOf()(file, file.takesAnyMark));
     // What had expired when the pack was made may hold again at an earlier time.
-    const files = pack && now >= pack.head.madeAt ? pack.files.filter(isRight) : [];
+    const right = pack && now >= pack.head.madeAt ? pack.files.filter(isRight) : [];
+    const files = right.length === pack?.files.length ? pack.files : right;
     if (pack && files.length > 0) found.parts.push({ segment: pack, files });
     for (const { length, changesAt = Infinity } of files) {
       found.length += length;

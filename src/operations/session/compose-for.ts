@@ -1,16 +1,19 @@
 import { shorten } from '../../base/text.js';
 import type { Brain } from '../../home/brain.js';
+import { surveyOfView, versionOfAll } from '../../home/index/survey.js';
 import { allPages } from '../../home/pages.js';
-import { ALL_ITEMS, type View, viewsOf } from '../../home/view.js';
+import { ALL_ITEMS, viewsOf } from '../../home/view.js';
 import { type Composed, composeBriefing, type Remark } from '../../model/briefing/compose.js';
 import { entryLine } from '../../model/briefing/entry-line.js';
 import type { Source } from '../../model/briefing/shelves.js';
+import { Today } from '../../model/briefing/today.js';
 import { excerpt } from '../../model/check/secrets.js';
-import { dateOf, splitDate } from '../../model/document/entry.js';
+import { splitDate } from '../../model/document/entry.js';
 import { HANDOVER_PATH, SUCCESSION_PATH } from '../../model/document/file-names.js';
 import { latestNotesOf, notesOf } from '../../model/edit/handover.js';
 import { idAt, idOfEntry } from '../../model/match/entry-id.js';
 import { withId } from '../../model/match/id-spelling.js';
+import { nextChangeOfAny } from '../../model/page/lapses.js';
 import { type EntryPlace, type Page, textAt, verdictAt } from '../../model/page/page.js';
 import { rejectionsIn } from '../../model/page/rejections.js';
 import { stackUnder } from '../brains/stack-under.js';
@@ -22,15 +25,22 @@ export interface Wanted {
   stack?: boolean;
 }
 
-/** The part of a briefing that depends on the brain's files and the day alone. */
-export async function composeFor(
-  brain: Brain,
-  views: readonly View[],
-  { budget, task, stack }: Wanted,
-): Promise<Composed & { trust: Trust }> {
-  const { now } = brain.context;
+export type ComposedFor = Composed & { trust: Trust };
+
+/** The part of a briefing that depends on the brain's files alone, with what it takes to tell how long it stays right. */
+export async function composeFor(brain: Brain, { budget, task, stack }: Wanted) {
+  const { context } = brain;
+  const { now } = context;
+  const views = await viewsOf(brain, ALL_ITEMS);
   const trust = trustIn(views.find(({ scope }) => scope === 'public'));
-  const pages = allPages(brain, views).filter(({ name }) => isInherited(name, trust));
+  let isWhole = true;
+  const notify = (skipped: string) => {
+    isWhole = false;
+    context.notify(skipped);
+  };
+  const pages = allPages({ ...brain, context: { ...context, notify } }, views).filter(({ name }) =>
+    isInherited(name, trust),
+  );
   const { sources, hits } = await sourcesIn(brain, pages, task);
   const below = stack ? await stackUnder(brain) : [];
   for (const [other] of below) {
@@ -56,7 +66,14 @@ export async function composeFor(
     handovers: handoversIn(pages),
     rejections: lastRejections(pages, now),
   };
-  return { ...composeBriefing(parts, budget, dateOf(now)), trust };
+  const today = new Today(now);
+  const composed: ComposedFor = { ...composeBriefing(parts, budget, today), trust };
+  return {
+    composed,
+    changesAt: Math.min(today.changesAt, nextChangeOfAny(pages, now)),
+    /** Of the files that it was made from. There is none where one could not be read, which each wake must say. */
+    version: () => (isWhole ? versionOfAll(views.map(surveyOfView)) : undefined),
+  };
 }
 
 const isHandover = ({ scope, document }: Page) => scope === 'private' && document.path === HANDOVER_PATH;

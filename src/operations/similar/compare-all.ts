@@ -8,7 +8,7 @@ import { allPages } from '../../home/pages.js';
 import { ALL_ITEMS, type View, viewsOf } from '../../home/view.js';
 import { idAt } from '../../model/match/entry-id.js';
 import { isSameFact } from '../../model/match/same-fact.js';
-import { nextChangeOf } from '../../model/page/lapses.js';
+import { nextChangeOfAny } from '../../model/page/lapses.js';
 import type { Page } from '../../model/page/page.js';
 import { entryAt } from '../../model/page/page.js';
 import { gistsIn, type Note, notesOf, type StoredGist } from '../../model/similar/notes.js';
@@ -56,7 +56,7 @@ export async function compareAll(brain: Brain, wait: boolean): Promise<Made> {
   }
   return {
     isWhole,
-    changesAt: pages.reduce((first, page) => Math.min(first, nextChangeOf(page, brain.context.now)), Infinity),
+    changesAt: nextChangeOfAny(pages, brain.context.now),
     newer: Object.fromEntries(
       [...newer].map(([older, later]) => [
         idAt(older),

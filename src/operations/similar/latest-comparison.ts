@@ -1,20 +1,11 @@
-import type { Repository } from '../../git/repository.js';
-import { BUILD, ignoringFailure } from '../../git/store/cache.js';
 import type { Brain } from '../../home/brain.js';
+import { encodeResult, keeperOf, loadResult } from '../../home/index/stored-result.js';
 import { type Survey, surveysOf } from '../../home/index/survey.js';
 import type { Comparison } from './compare-all.js';
 
 // A comparison reads every entry, so it is kept for as long as the files and their marks are the same.
 
 export const COMPARE_JOB = 'compare-in-background';
-
-interface Stored extends Comparison {
-  /** Names the files and marks that it was made from. */
-  version: string;
-  /** The span of time in which the clock changes nothing. `null` is no end. */
-  from: number;
-  to: number | null;
-}
 
 export interface Latest extends Comparison {
   /** Unless this is set, an entry that it names may have been retired since, and a new pair may be missing. */
@@ -28,12 +19,12 @@ const SMALL_BYTES = 64_000;
 export async function latestComparison(brain: Brain, { wait = false } = {}): Promise<Latest> {
   const surveys = await surveysOf(brain);
   const { now } = brain.context;
-  const { cache } = keeperOf(brain);
+  const cache = keeperOf(brain);
   const { generation } = cache;
-  const version = versionOf(surveys);
-  const stored = brain.past ? undefined : load(brain);
-  const isCurrent = stored?.version === version && stored.from <= now && now < (stored.to ?? Infinity);
-  if (isCurrent) return { ...stored, isCurrent };
+  const basis = basisOf(surveys);
+  const { value: stored, isCurrent } =
+    (brain.past ? undefined : loadResult<Comparison>(brain, nameFor(brain), basis)) ?? {};
+  if (stored && isCurrent) return { ...stored, isCurrent };
 
   const made = wait || isSmall(surveys) ? await (await import('./compare-all.js')).compareAll(brain, wait) : undefined;
   if (!made?.isWhole) {
@@ -41,8 +32,8 @@ export async function latestComparison(brain: Brain, { wait = false } = {}): Pro
     return { newer: { ...stored?.newer, ...made?.newer }, groups: stored?.groups ?? [], isCurrent: false };
   }
   const { newer, groups, changesAt } = made;
-  const content = JSON.stringify({ newer, groups, version, from: now, to: changesAt } satisfies Stored);
-  if (!brain.past) cache.write(nameFor(brain), Buffer.from(content), () => cache.generation === generation);
+  const content = encodeResult({ value: { newer, groups }, basis, madeAt: now, changesAt });
+  if (!brain.past) cache.write(nameFor(brain), content, () => cache.generation === generation);
   return { newer, groups, isCurrent: true };
 }
 
@@ -58,16 +49,7 @@ const isSmall = (surveys: readonly Survey[]): boolean =>
   surveys.reduce((sum, { items }) => sum + items.size, 0) <= SMALL_BYTES;
 
 /** Of a ledger only the marks count, so to check an entry does not call for another comparison. */
-const versionOf = (surveys: readonly Survey[]) =>
-  [BUILD, ...surveys.map(({ marks, items }) => `${marks.all} ${items.version}`)].join();
-
-/** The ids of private entries are never stored in the public repository's folder. */
-const keeperOf = ({ context, repositories }: Brain): Repository =>
-  repositories[context.grant.read.includes('private') ? 'private' : 'public'];
+const basisOf = (surveys: readonly Survey[]) =>
+  surveys.map(({ marks, items }) => `${marks.all} ${items.version}`).join();
 
 const nameFor = ({ context }: Brain) => `similar-${context.grant.read.join('-')}`;
-
-function load(brain: Brain): Stored | undefined {
-  const content = keeperOf(brain).cache.read(nameFor(brain));
-  return content && ignoringFailure(() => JSON.parse(content.toString()));
-}

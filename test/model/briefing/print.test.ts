@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { composeBriefing } from '../../../src/model/briefing/compose.js';
 import { entriesIn, printBriefing } from '../../../src/model/briefing/print.js';
+import { Today } from '../../../src/model/briefing/today.js';
 import { parseDocument } from '../../../src/model/document/parse.js';
 
 test('a stored briefing takes notes and doubts, and makes room for them by leaving out its last choices', () => {
@@ -12,7 +13,7 @@ test('a stored briefing takes notes and doubts, and makes room for them by leavi
     retired: new Map(),
   };
   const parts = { head: '# Memory\n', handovers: [], rejections: [], hits: [], sources: [{ page, title: 'lessons' }] };
-  const stored = JSON.parse(JSON.stringify(composeBriefing(parts, 1000, '2026-01-01')));
+  const stored = JSON.parse(JSON.stringify(composeBriefing(parts, 1000, new Today(Date.parse('2026-01-01')))));
   const plain = printBriefing(stored);
 
   const [{ id }] = entriesIn(stored);
