@@ -15,14 +15,15 @@ export interface StoredResult<T> {
 export const keeperOf = ({ context: { grant }, repositories }: Brain): Cache =>
   repositories[grant.read.includes('private') ? 'private' : (grant.read[0] ?? 'public')].cache;
 
-export const encodeResult = <T>(result: StoredResult<T>): Buffer => Buffer.from(JSON.stringify([BUILD, result]));
+export const encodeResult = <T>(result: StoredResult<T>): Buffer =>
+  Buffer.from(JSON.stringify({ maker: BUILD, ...result }));
 
 /** What this build stored under the name, and whether it holds for this basis at the call's moment. */
 export function loadResult<T>(brain: Brain, name: string, basis: string): { value: T; isCurrent: boolean } | undefined {
   const { now } = brain.context;
-  const parse = (): [string, StoredResult<T>] => JSON.parse(String(keeperOf(brain).read(name)));
-  const [maker, stored] = ignoringFailure(parse) ?? [];
-  if (maker !== BUILD || !stored) return undefined;
+  const parse = (): StoredResult<T> & { maker: string } => JSON.parse(String(keeperOf(brain).read(name)));
+  const stored = ignoringFailure(parse);
+  if (stored?.maker !== BUILD) return undefined;
   const isCurrent = stored.basis === basis && stored.madeAt <= now && now < (stored.changesAt ?? Infinity);
   return { value: stored.value, isCurrent };
 }

@@ -30,14 +30,15 @@ export function termsOfEntries({ cache }: Repository, { path, entries }: Documen
   // A text that has left the file leaves the cache too.
   if (kept < stored.size || current.size - kept > MOST_UNSTORED) {
     byPath.set(path, current);
-    cache.writeAbout(KIND, path, Buffer.from(JSON.stringify([BUILD, texts, terms])));
+    cache.writeAbout(KIND, path, Buffer.from(JSON.stringify({ maker: BUILD, texts, terms })));
   }
   return terms;
 }
 
 function load(cache: Cache, path: string): Map<string, string> {
-  const parse = (): [string, string[], string[]] => JSON.parse(String(cache.readAbout(KIND, path)));
-  const [maker, texts = [], terms = []] = ignoringFailure(parse) ?? [];
+  const parse = (): { maker: string; texts: string[]; terms: string[] } =>
+    JSON.parse(String(cache.readAbout(KIND, path)));
+  const { maker, texts = [], terms = [] } = ignoringFailure(parse) ?? {};
   const byText = new Map<string, string>();
   if (maker === BUILD) for (let at = 0; at < texts.length; at++) byText.set(texts[at] as string, terms[at] as string);
   return byText;

@@ -3,7 +3,7 @@ import { type Columns, IS } from './segment.js';
 import { ENTRY_LENGTH, normalized, saturate, WEIGHT } from './weights.js';
 
 /** Adds up the scores of a segment's slots, one term and one file at a time. V8 compiles such small steps soonest. */
-class Tally {
+export class Tally {
   readonly ofSlots: Float32Array;
   readonly isMatch: Uint8Array;
   /** What each slot has of the term in hand, and the slots that have any. */
