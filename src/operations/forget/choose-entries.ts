@@ -62,7 +62,10 @@ async function findAll(brain: Brain, ids: string[], liveKeys: Set<string>) {
     if (former.every((text) => liveKeys.has(keyOf(text)))) throw await missingIdError(brain, id);
     wordings.push(...former);
   }
-  for (const place of chosen) wordings.push(textAt(place), ...wordingsIn(await stories.ofPlace(place)));
+  for (const [done, place] of chosen.entries()) {
+    brain.context.progress?.(`finding earlier wordings: entry ${done + 1} of ${chosen.length}`);
+    wordings.push(textAt(place), ...wordingsIn(await stories.ofPlace(place)));
+  }
   return { chosen, wordings };
 }
 

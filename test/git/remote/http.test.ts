@@ -87,9 +87,10 @@ test.each([
   const { url } = await team.serve({ open: true });
   await team.founder();
   const bob = team.home('bob', env);
-  team.stall = () => vi.waitUntil(() => bob.notices.length > 0, 60_000);
-  await bob.call('start', { from: url });
-  expect(bob.notices[0]).toMatch(line);
+  const shown = [];
+  team.stall = () => vi.waitUntil(() => shown.length > 0, 60_000);
+  await bob.call('start', { from: url }, { showProgress: (step) => shown.push(step) });
+  expect(shown[0]).toMatch(line);
 });
 
 test('a refused token and a remote that is down are clear errors, and lose nothing', async () => {
