@@ -1,6 +1,5 @@
 import type { Caller } from '../home/context.js';
-import type { AnyOperation, Whole } from '../pipeline/define.js';
-import type { Unchecked } from '../pipeline/fields.js';
+import type { AnyOperation, InputOf, ResultOf } from '../pipeline/define.js';
 import { runOperation } from '../pipeline/run.js';
 
 /** Every operation by name: the methods of the library's handle. Each is loaded on first use. */
@@ -83,10 +82,9 @@ export const ALL_OPERATIONS = {
 };
 
 export type OperationName = keyof typeof ALL_OPERATIONS;
-type Definition<Name extends OperationName> = Awaited<ReturnType<(typeof ALL_OPERATIONS)[Name]>>['default'];
 
-export type Input<Name extends OperationName> = Unchecked<Definition<Name>['input']>;
-export type Result<Name extends OperationName> = Whole<ReturnType<Definition<Name>['run']>>;
+export type Input<Name extends OperationName> = InputOf<(typeof ALL_OPERATIONS)[Name]>;
+export type Result<Name extends OperationName> = ResultOf<(typeof ALL_OPERATIONS)[Name]>;
 
 export const loadOperation = async (name: OperationName): Promise<AnyOperation> =>
   (await ALL_OPERATIONS[name]()).default;

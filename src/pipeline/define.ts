@@ -50,6 +50,13 @@ export interface Operation<Shape extends Fields = Fields, Outcome = unknown> {
 // biome-ignore lint/suspicious/noExplicitAny: an operation both takes and gives its own types, so no other type fits all
 export type AnyOperation = Operation<any, any>;
 
+/** A function that loads an operation's module, as a door lists it. */
+type Loader = () => Promise<{ default: Pick<AnyOperation, 'input' | 'run'> }>;
+type Loaded<Load extends Loader> = Awaited<ReturnType<Load>>['default'];
+
+export type InputOf<Load extends Loader> = Unchecked<Loaded<Load>['input']>;
+export type ResultOf<Load extends Loader> = Whole<ReturnType<Loaded<Load>['run']>>;
+
 export const defineOperation = <Shape extends Fields, Outcome>(
   operation: Operation<Shape, Outcome>,
 ): Operation<Shape, Outcome> => operation;

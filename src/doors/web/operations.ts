@@ -1,6 +1,5 @@
 import { OPERATIONS } from '../../operations/index.js';
-import type { Whole } from '../../pipeline/define.js';
-import type { Unchecked } from '../../pipeline/fields.js';
+import type { InputOf, ResultOf } from '../../pipeline/define.js';
 
 const { learn, edit, move, remove, pin, unpin, publish, unpublish, mark } = OPERATIONS;
 const { review, log, undo, forget, recall, sync, start } = OPERATIONS;
@@ -23,7 +22,6 @@ export const OFFERED = {
 };
 
 export type Offered = keyof typeof OFFERED;
-type Definition<Name extends Offered> = Awaited<ReturnType<(typeof OFFERED)[Name]>>['default'];
 
-export type Input<Name extends Offered> = Unchecked<Definition<Name>['input']>;
-export type Result<Name extends Offered> = Whole<ReturnType<Definition<Name>['run']>>;
+export type Input<Name extends Offered> = InputOf<(typeof OFFERED)[Name]>;
+export type Result<Name extends Offered> = ResultOf<(typeof OFFERED)[Name]>;

@@ -3,9 +3,8 @@ import { ENTRY_ACTIONS, edit, keep, retire } from '../entries/actions.js';
 import { EditDialog } from '../entries/edit-dialog.js';
 import { mergeOrAsk } from '../entries/merge-dialog.js';
 import type { Action } from '../parts/actions.js';
-import { List } from '../parts/list.js';
-import { openDialog, showStory } from '../state/overlays.js';
-import { ReviewCard } from './review-card.js';
+import { openDialog } from '../state/overlays.js';
+import { ReviewList } from './review-list.js';
 
 const stillTrue = { ...keep, label: 'Still true' };
 
@@ -27,14 +26,10 @@ const rename: Action<DoubtedCard> = {
 const ACTIONS = [rename, replace, retire, edit, stillTrue];
 
 export const DoubtList = ({ cards }: { cards: DoubtedCard[] }) => (
-  <List<DoubtedCard>
+  <ReviewList
     label="Doubted entries"
-    look="cards"
-    items={cards}
-    keyOf={({ id }) => id}
-    nameOf={({ entry }) => entry}
-    open={({ id }) => showStory({ id })}
+    cards={cards}
     actions={[stillTrue, rename, replace, ...ENTRY_ACTIONS.filter(({ shortcut }) => shortcut !== replace.shortcut)]}
-    row={(card, tabIndex) => <ReviewCard card={card} actions={ACTIONS} tabIndex={tabIndex} />}
+    buttons={ACTIONS}
   />
 );
