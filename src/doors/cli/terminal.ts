@@ -1,6 +1,6 @@
 import { fstatSync, readSync, writeSync } from 'node:fs';
 import { codeOf, VantError } from '../../base/errors.js';
-import { printable } from '../../base/text.js';
+import { decode, printable } from '../../base/text.js';
 
 /** Blocks for a moment, while a descriptor that does not block by itself has no room or no data. */
 const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
@@ -34,36 +34,23 @@ export const say = (fd: 1 | 2, text: string | string[]): boolean => {
 export const putFile = (content: string): boolean =>
   put(1, content.replace(/[^ -~\n\0\f\ufeff\r]+|\r(?!\n)/g, printable));
 
-const PIECE_BYTES = 65_536;
-
-/**
- * Standard input, up to a little past `most` bytes, so that the operation can refuse what is too long. It does not wait
- * for more once what has come `isWhole`.
- */
-export function readInput(most: number, isWhole: (text: string) => boolean = () => false): string {
+/** Standard input, up to a little past `most` bytes, so that the operation can refuse what is too long. */
+export function readInput(most: number): string {
   if (fstatSync(0).isCharacterDevice() && process.stdin.isTTY) {
     throw new VantError('INVALID_INPUT', 'no text was given', { hint: 'give it as an argument, or pipe it in' });
   }
-  const piece = Buffer.allocUnsafeSlow(PIECE_BYTES);
-  const decoder = new TextDecoder();
-  let text = '';
-  for (let length = 0; length <= most + 3 && !isWhole(text); ) {
-    const got = readPiece(piece);
-    if (got === 0) break;
-    length += got;
-    text += decoder.decode(piece.subarray(0, got), { stream: true });
-  }
-  return text + decoder.decode();
-}
-
-function readPiece(piece: Buffer): number {
-  for (;;) {
+  const bytes = Buffer.alloc(most + 4);
+  let length = 0;
+  while (length < bytes.length) {
     try {
-      return readSync(0, piece, 0, piece.length, null);
+      const got = readSync(0, bytes, length, bytes.length - length, null);
+      if (got === 0) break;
+      length += got;
     } catch (error) {
-      if (codeOf(error) === 'EOF') return 0;
+      if (codeOf(error) === 'EOF') break;
       if (codeOf(error) !== 'EAGAIN') throw error;
       pause();
     }
   }
+  return decode(bytes.subarray(0, length));
 }

@@ -79,5 +79,5 @@ const WORD = once(
   () => new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}\\u{10000}-\\u{10ffff}])[\\p{L}\\p{N}\\p{M}_])+`, 'gu'),
 );
 
-/** Where `hasWords(key, part)` holds, each word of `part` is a word of `key`. */
-export const wordsIn = (key: string): string[] => key.match(WORD()) ?? [];
+/** Where `hasWords(key, part)` holds, each word of `part` is a word of `key`. ASCII spares Unicode's slow classes. */
+export const wordsIn = (key: string): string[] => key.match(/[^ -~]/.test(key) ? WORD() : /\w+/g) ?? [];
