@@ -1,14 +1,18 @@
 import type { GitHttpRequest, GitHttpResponse, HttpClient } from 'isomorphic-git';
 import { request } from 'isomorphic-git/http/node';
+import { agentFor } from '../../base/proxy.js';
 import type { Connection } from './connection.js';
 import { remoteError } from './failure.js';
 
 const SILENCE_MS = 60_000;
-const MAX_REDIRECTS = 10;
+export const MAX_REDIRECTS = 10;
 
 /** Whether a token that was meant for `given` may go to `target`: the same server, or its HTTPS side. */
 export const mayGetToken = (given: URL, target: URL): boolean =>
   target.origin === given.origin || (target.protocol === 'https:' && target.host === given.host);
+
+export const redirectOf = ({ statusCode, headers }: GitHttpResponse): string | undefined =>
+  statusCode >= 300 && statusCode < 400 ? headers?.location : undefined;
 
 /**
  * Sends isomorphic-git's requests to the repository at `url`, and reports progress. As in git, a redirect of the first
@@ -22,7 +26,8 @@ export function httpClient(connection: Connection, url: string): HttpClient {
     const { Authorization: _, ...withoutToken } = given.headers ?? {};
     const headers = mayAuthorize() ? given.headers : withoutToken;
     const fetchOptions = { timeout: SILENCE_MS, followRedirects: false, signal: connection.signal };
-    return request({ ...given, url: current + path, headers, fetchOptions });
+    const agent = agentFor(current, connection.env, connection.signal);
+    return request({ ...given, url: current + path, headers, agent, fetchOptions });
   }
 
   function follow(location: string, path: string): void {
@@ -52,7 +57,7 @@ export function httpClient(connection: Connection, url: string): HttpClient {
             `${said}\nif you trust that one, sync with its address and --change-remote`,
           );
         }
-        const location = response.statusCode >= 300 && response.statusCode < 400 && response.headers?.location;
+        const location = redirectOf(response);
         if (!location || given.method !== 'GET' || redirects === MAX_REDIRECTS) return { ...response, body };
         await discard(body);
         follow(location, path);
@@ -72,6 +77,6 @@ async function* counted(body: AsyncIterable<Uint8Array>, { progress }: Connectio
 }
 
 /** A response that is not read to its end keeps its socket, and so the process, alive. */
-async function discard(body: AsyncIterator<Uint8Array> | undefined): Promise<void> {
-  while (body && !(await body.next()).done);
+export async function discard(body: AsyncIterable<Uint8Array> | undefined): Promise<void> {
+  for await (const _ of body ?? []);
 }

@@ -1,6 +1,9 @@
+import { request } from 'isomorphic-git/http/node';
 import * as z from 'zod/mini';
 import { messageOf, VantError } from '../../../base/errors.js';
+import { agentFor, proxyFor } from '../../../base/proxy.js';
 import { parseJson } from '../../../base/validate.js';
+import { discard, MAX_REDIRECTS, mayGetToken, redirectOf } from '../../../git/remote/http-client.js';
 import { assertNotCancelled, type Caller } from '../../../home/context.js';
 
 export interface HubFile {
@@ -56,26 +59,26 @@ export async function getFromHub(
   headers: Record<string, string>,
   begin: (status: number) => (chunk: Uint8Array) => unknown,
 ): Promise<void> {
-  const { HF_ENDPOINT, HF_TOKEN } = caller.env;
-  const hub = (HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  const hub = (caller.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  if (!URL.canParse(hub)) throw downloadFailed(`HF_ENDPOINT is no address: ${hub}`);
+  const proxy = proxyFor(hub, caller.env);
+  const source = proxy ? `${hub} (through the proxy ${proxy.host})` : hub;
   const stop = new AbortController();
   const silence = setTimeout(() => stop.abort(new Error('it has sent nothing for a minute')), SILENCE_MS);
   const cancel = () => stop.abort();
   const failed = (error: Error): never => {
     assertNotCancelled(caller);
-    throw downloadFailed(`${name} could not be had from ${hub}: ${messageOf(error.cause ?? error)}`);
+    throw downloadFailed(`${name} could not be had from ${source}: ${messageOf(stop.signal.reason ?? error)}`);
   };
   caller.signal?.addEventListener('abort', cancel);
   try {
     assertNotCancelled(caller);
-    // `fetch` does not send the token on to another server that the hub redirects to.
-    const all = { ...headers, ...(HF_TOKEN && { Authorization: `Bearer ${HF_TOKEN}` }) };
-    const { ok, status, body } = await fetch(`${hub}/${path}`, { headers: all, signal: stop.signal }).catch(failed);
-    if ([401, 403, 404].includes(status)) throw notFound(hub, name, status);
-    if (!ok || !body) return failed(new Error(`it answers with status ${status}`));
-    const [take, reader] = [begin(status), body.getReader()];
+    const { statusCode, body } = await get(caller, `${hub}/${path}`, headers, stop.signal).catch(failed);
+    if ([401, 403, 404].includes(statusCode)) throw notFound(source, name, statusCode);
+    if (statusCode >= 300 || !body) return failed(new Error(`it answers with status ${statusCode}`));
+    const [take, chunks] = [begin(statusCode), body[Symbol.asyncIterator]()];
     for (;;) {
-      const { done, value } = await reader.read().catch(failed);
+      const { done, value } = await chunks.next().catch(failed);
       if (done) return;
       silence.refresh();
       take(value);
@@ -88,9 +91,29 @@ export async function getFromHub(
   }
 }
 
+/** Each address that the hub redirects to has its own proxy, and gets the token only if it is the hub's. */
+async function get({ env }: Caller, first: string, given: Record<string, string>, signal: AbortSignal) {
+  for (let url = first, redirects = 0; ; redirects++) {
+    const token = mayGetToken(new URL(first), new URL(url)) && env.HF_TOKEN;
+    // A range counts the bytes of the file as it is.
+    const headers = {
+      ...given,
+      'Accept-Encoding': 'identity',
+      'User-Agent': 'vant',
+      ...(token && { Authorization: `Bearer ${token}` }),
+    };
+    const fetchOptions = { followRedirects: false, signal };
+    const response = await request({ url, headers, agent: agentFor(url, env, signal), fetchOptions });
+    const location = redirectOf(response);
+    if (!location || redirects === MAX_REDIRECTS) return response;
+    await discard(response.body);
+    url = new URL(location, url).href;
+  }
+}
+
 export const downloadFailed = (message: string): VantError =>
   new VantError('DOWNLOAD_FAILED', message, {
-    hint: 'run the command again, and it goes on where it stopped; behind a proxy, set HF_ENDPOINT to a mirror, or give a folder with the files',
+    hint: 'run the command again, and it goes on where it stopped; behind a proxy, set HTTPS_PROXY; or set HF_ENDPOINT to a mirror, or give a folder with the files',
   });
 
 const notFound = (hub: string, name: string, status: number) =>
