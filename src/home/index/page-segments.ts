@@ -24,12 +24,16 @@ export function segmentOf({ repositories, context: { now } }: Brain, page: Page)
 
 type Named = Pick<SegmentFile, 'scope' | 'path'>;
 
+/** Picks these files and those of the same names, which it takes to judge them. */
+export function withNamesakes(files: readonly { path: string }[]): Select {
+  const keys = new Set(files.map(({ path }) => fileKey(path)));
+  return (paths) => paths.filter((path) => keys.has(fileKey(path)) && isIndexed(path));
+}
+
 /** The pages of these files as they are now. One that is gone, or cannot be read, has none. */
 export async function pagesOfFiles(brain: Brain, files: readonly Named[]): Promise<Page[]> {
-  const keys = new Set(files.map(({ path }) => fileKey(path)));
   const wanted = new Set(files.map(({ scope, path }) => `${scope} ${path}`));
-  const withNamesakes: Select = (paths) => paths.filter((path) => keys.has(fileKey(path)) && isIndexed(path));
-  const pages = allPages(brain, await viewsOf(brain, withNamesakes));
+  const pages = allPages(brain, await viewsOf(brain, withNamesakes(files)));
   return pages.filter(({ scope, document }) => wanted.has(`${scope} ${document.path}`));
 }
 

@@ -1,14 +1,20 @@
 import { type Fs, inspect } from '../../base/files.js';
 import { perObject } from '../../base/memo.js';
 import type { Repository } from '../../git/repository.js';
-import { BUILD, ignoringFailure, WHOLE } from '../../git/store/cache.js';
+import { BUILD, ignoringFailure, keyOfPath, WHOLE } from '../../git/store/cache.js';
 import { signatureOf } from '../../git/store/folder.js';
 import type { Scope } from '../../model/document/file-names.js';
 import { Pack, type Stored } from '../../model/search/pack.js';
 import type { Brain } from '../brain.js';
 
-/** What a file serves depends on which scopes' marks the caller may read, so each such set has a pack of its own. */
-export const packName = ({ context }: Brain): string => `${WHOLE}/pack-${context.grant.read.join('-')}`;
+/**
+ * What a file serves depends on the marks of every scope that the caller may read. So each such set of scopes has a pack of
+ * its own, and personal memory has one for each brain that it is read with.
+ */
+export function packName({ context, repositories }: Brain, scope: Scope): string {
+  const beside = scope === 'personal' ? [keyOfPath(repositories.private.dir)] : [];
+  return `${WHOLE}/${['pack', ...context.grant.read, ...beside].join('-')}`;
+}
 
 interface Opened {
   signature: string;
@@ -28,7 +34,7 @@ const opened = perObject(({ cache }: Repository) => {
 /** The scope's pack, if it has a sound one that this build made. */
 export function packOf(brain: Brain, scope: Scope): Pack | undefined {
   const repository = brain.repositories[scope];
-  const path = `${repository.cache.dir}/${packName(brain)}`;
+  const path = `${repository.cache.dir}/${packName(brain, scope)}`;
   const stats = ignoringFailure(() => inspect(repository.fs, path));
   const signature = stats ? signatureOf(stats) : '';
   const packs = opened(repository);

@@ -121,6 +121,18 @@ export function surveyOfView({ scope, snapshot, ledger }: View): Survey {
   return { maker: BUILD, scope, ...versionsOf(files), files, marks: marksIn(ledger), fromFolder };
 }
 
+/** Whether the survey is of the view's scope, lists the same files, and has those that were read as they were read. */
+export function agree({ scope, files }: Survey, view: View): boolean {
+  const checksums = new Map(files.map(({ path, checksum }) => [path, checksum]));
+  const listed = view.paths.filter(isSurveyed);
+  return (
+    scope === view.scope &&
+    listed.length === files.length &&
+    listed.every((path) => checksums.has(path)) &&
+    [...view.snapshot.files].every(([path, content]) => checksums.get(path) === surveyed(path, content).checksum)
+  );
+}
+
 /** A file that cannot be read is tried again each time. */
 const surveyed = (path: string, content: Content, signature?: string): SurveyedFile =>
   content instanceof Error

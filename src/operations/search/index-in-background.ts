@@ -1,5 +1,7 @@
 import type { Brain } from '../../home/brain.js';
+import { packedPartsOf } from '../../home/index/packed-parts.js';
 import { repack } from '../../home/index/repack.js';
+import { surveysOf } from '../../home/index/survey.js';
 import { whileRequested } from '../../pipeline/background-jobs.js';
 import { defineOperation } from '../../pipeline/define.js';
 import { composedBriefing, DEFAULT_BUDGET } from '../session/stored-briefing.js';
@@ -14,6 +16,8 @@ export default defineOperation({
 });
 
 async function prepare(brain: Brain): Promise<void> {
-  await repack(brain);
+  const surveys = await surveysOf(brain);
+  const { behind } = packedPartsOf(brain, surveys);
+  if (behind.length > 0) await repack(brain, surveys, behind);
   await composedBriefing(brain, { budget: DEFAULT_BUDGET });
 }

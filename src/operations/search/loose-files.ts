@@ -1,20 +1,17 @@
 import type { Brain } from '../../home/brain.js';
-import type { Survey, SurveyedFile } from '../../home/index/survey.js';
+import type { LooseFile, Packed } from '../../home/index/packed-parts.js';
+import type { Survey } from '../../home/index/survey.js';
 import { LEDGER_PATH, type Scope } from '../../model/document/file-names.js';
 
 // What loose files cost a reader, and what to do about it. Costs are counted in bytes to be read.
-
-export interface LooseFile extends SurveyedFile {
-  scope: Scope;
-}
 
 /** To open a file costs about as much as to read this many bytes of it. */
 const OPENING = 4000;
 /** A file that was never parsed costs this many times its size. */
 const UNPARSED = 10;
 
-/** Under this cost, loose files take less time than a pack would save. */
-const WORTH_PACKING = 40_000;
+/** Under this cost, a scope is packed in about the time that it takes to read its loose files. */
+const TINY = 40_000;
 /** Up to this cost, packing is too quick to be worth another process. */
 const QUICK_TO_PACK = 250_000;
 /** About a fifth of a second, which is all that a caller that cannot wait will spend. */
@@ -31,15 +28,23 @@ function costOf(loose: readonly LooseFile[], surveys: readonly Survey[]): number
   return sum(loose.map(({ size }) => size + OPENING)) + sum(ledgers) / 4;
 }
 
-/** `packed` is the length of the terms that the packs still answer for. */
-export function whenToPack(loose: LooseFile[], packed: number, surveys: readonly Survey[], wait: boolean) {
-  const cost = costOf(loose, surveys);
-  if (cost <= WORTH_PACKING) return undefined;
+/** Gives the scopes that the caller is to pack now, which may be none, or says that another process is to pack soon. */
+export function whenToPack(brain: Brain, packed: Packed, surveys: readonly Survey[], wait: boolean): Scope[] | 'soon' {
+  const cost = costOf(packed.loose, surveys);
   if (wait && cost > QUICK_TO_PACK) return 'soon';
-  if (wait && cost > packed / 2) return 'now';
+  if (wait && cost > Math.max(TINY, packed.length / 2)) return packed.behind;
   // A file that has only just been written may soon be written again.
-  const settled = loose.filter(({ signature }) => signature);
-  return costOf(settled, surveys) > 2 * WORTH_PACKING ? 'soon' : undefined;
+  const settled = packed.loose.filter(({ signature }) => signature);
+  if (costOf(settled, surveys) > 2 * TINY) return 'soon';
+  if (brain.context.grant.write.length > 0) return [];
+
+  // Even one small loose file costs every reader the code that parses and judges it, so a small scope is kept packed.
+  const small = surveys.filter(
+    ({ scope, items }) =>
+      items.size <= QUICK_TO_PACK && packed.behind.includes(scope) && settled.some((file) => file.scope === scope),
+  );
+  const areTiny = small.every(({ files }) => sum(files.map(({ size }) => size)) <= TINY);
+  return small.length === 0 || (wait && areTiny) ? small.map(({ scope }) => scope) : 'soon';
 }
 
 function costToRead({ repositories }: Brain, { scope, path, size }: LooseFile): number {

@@ -4,7 +4,7 @@ import { openBrain } from '../../../src/home/brain.js';
 import { cardOf } from '../../../src/home/index/brain-index.js';
 import { segmentOf } from '../../../src/home/index/page-segments.js';
 import { repack } from '../../../src/home/index/repack.js';
-import { isIndexed } from '../../../src/home/index/survey.js';
+import { isIndexed, surveysOf } from '../../../src/home/index/survey.js';
 import { allPages } from '../../../src/home/pages.js';
 import { ALL_ITEMS, viewsOf } from '../../../src/home/view.js';
 import { Pack } from '../../../src/model/search/pack.js';
@@ -17,6 +17,10 @@ vi.mock('../../../src/pipeline/background-jobs.js');
 
 const grant = { read: ['public', 'private'], write: [] };
 const opened = (session) => openBrain({ ...session.context(), grant });
+async function packAll(session) {
+  const brain = opened(session);
+  await repack(brain, await surveysOf(brain), grant.read);
+}
 const packedPaths = (index) => index.files.flatMap(({ segment, file }) => (segment instanceof Pack ? file.path : []));
 
 const FACTS = ['The cache is warm', 'The queue is slow', 'The queue cache is shared', 'Deploys need a review'];
@@ -56,7 +60,7 @@ const STEPS = {
   wait(session, _, n) {
     session.now += (n % 2 ? 2 : 40) * 3_600_000;
   },
-  pack: (session) => repack(opened(session)),
+  pack: (session) => packAll(session),
 };
 
 test('whatever changes after packing, the index gives what the files and marks say', async () => {
@@ -64,7 +68,7 @@ test('whatever changes after packing, the index gives what the files and marks s
   let answeredFromPacks = 0;
   const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 9 }), async (steps) => {
     const session = await memoryBrain(FILES);
-    await repack(opened(session));
+    await packAll(session);
     for (const [name, which, n] of steps) {
       const entry = pick(await session.call('entries', { all: true }), which);
       await Promise.resolve(STEPS[name](session, entry, n)).catch((error) => expect(error.code).toBeDefined());
@@ -117,7 +121,7 @@ test('a public pack holds no private words, and none of a file that is gone', as
   const session = await memoryBrain({ 'a.md': dated(FACTS), 'private/a.md': dated(FACTS), 'zoo.md': '- An okapi\n' });
   const [{ id }] = await session.call('entries', { type: 'private' });
   await session.call('mark', { id, status: 'deprecated', reason: 'my own misgivings' });
-  await repack(opened(session));
+  await packAll(session);
   const holding = (text) =>
     filesIn(session, cacheOf(session)).filter((path) => session.fs.readFileSync(path).includes(text));
   expect(holding('misgivings')).toEqual([]);
@@ -133,7 +137,7 @@ test.each([
   ['empty', () => ''],
 ])('a pack that is %s is not used', async (_, damage) => {
   const session = await memoryBrain(FILES);
-  await repack(opened(session));
+  await packAll(session);
   const before = await session.call('search', { query: 'queue' });
   for (const path of filesIn(session, `${cacheOf(session)}/whole`)) {
     const bytes = session.fs.readFileSync(path);
