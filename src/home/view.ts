@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { VantError } from '../base/errors.js';
+import { perObject } from '../base/memo.js';
 import type { Repository, Select, Snapshot } from '../git/repository.js';
+import { blobId } from '../git/store/object-id.js';
 import { parseAllowed } from '../model/check/secrets.js';
 import { originalOf } from '../model/document/conflicted-copy.js';
 import {
@@ -19,8 +21,14 @@ import { branchFor } from './personal.js';
 /** To check a ledger costs several times as much as to parse it, so the same bytes are checked once. */
 const soundLedgers = new Derived<boolean>('ledger');
 
+/** A large ledger is known by its hash. For a small one, to load the code for that would cost more than to compare it. */
+const LARGE_LEDGER_BYTES = 500_000;
+const identityOf = perObject((bytes: Buffer) =>
+  bytes.length > LARGE_LEDGER_BYTES ? Buffer.from(blobId(bytes)) : bytes,
+);
+
 export function noteLedger(repository: Repository, printed: Buffer): void {
-  soundLedgers.set(repository, LEDGER_PATH, printed, true);
+  soundLedgers.set(repository, LEDGER_PATH, identityOf(printed), true);
 }
 
 /** One whole version of a scope: its ledger, and the files that were asked for. */
@@ -52,7 +60,7 @@ export class View {
     const bytes = this.bytes(LEDGER_PATH);
     const where = () => join(this.repository.dir, LEDGER_PATH);
     if (bytes) {
-      soundLedgers.get(this.repository, LEDGER_PATH, bytes, () => Boolean(parseLedger(bytes, where())));
+      soundLedgers.get(this.repository, LEDGER_PATH, identityOf(bytes), () => Boolean(parseLedger(bytes, where())));
       return parseSoundLedger(bytes);
     }
     if (this.snapshot.fromFolder && this.isLedgerDeleted()) {

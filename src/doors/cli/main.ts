@@ -65,18 +65,22 @@ function usageError({ code, message }: CommanderError, [word = '', nextWord = ''
   });
 }
 
-async function buildProgram([word, nextWord]: string[], act: (...given: Parameters<typeof execute>) => Promise<void>) {
+async function buildProgram(argv: string[], act: (...given: Parameters<typeof execute>) => Promise<void>) {
+  const [word, nextWord] = argv;
+  const commands = commandsFor(word, nextWord);
+  // Options are slow to declare, and are needed only to parse one or to show a help.
+  const needsOptions = commands.length > 1 || argv.some((arg) => arg.startsWith('-') || arg === 'help');
   const program = new Program('vant')
     .description('Memory for AI agents, kept as plain markdown in git')
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: (text) => put(1, text), writeErr: (text) => put(2, text), outputError: () => {} })
     .addHelpText('after', '\nExample:\n  vant setup claude');
-  for (const [flags, help] of GLOBAL_OPTIONS) program.option(flags, help);
+  for (const [flags, help] of needsOptions ? GLOBAL_OPTIONS : []) program.option(flags, help);
   if (word === '--version' || word === '-V') return program.version(await version());
 
   const groups = new Map<string, Program>();
-  for (const command of inOrderOfTasks(commandsFor(word, nextWord))) {
+  for (const command of inOrderOfTasks(commands)) {
     const operation = command.operation && (await loadOperation(command.operation));
     const [first = '', second] = command.name.split(' ');
     const example = `\nExample:\n  ${command.example}`;
@@ -90,7 +94,8 @@ async function buildProgram([word, nextWord]: string[], act: (...given: Paramete
     const { isDefault, hidden } = command;
     const made = (second ? remember(groups, first, group) : program).command(second ?? first, { isDefault, hidden });
     if (command.args) made.arguments(command.args);
-    for (const [flags, help] of optionsOf(command, operation?.input ?? {})) made.option(flags, help);
+    for (const [flags, help] of needsOptions ? optionsOf(command, operation?.input ?? {}) : [])
+      made.option(flags, help);
     made.description(command.summary ?? operation?.summary ?? '').addHelpText('after', example);
     made.action(() => {
       const options = Object.entries(made.optsWithGlobals()).map(([name, value]) => [name, reveal(value)]);

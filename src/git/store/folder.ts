@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { tolerate, toVantError, VantError } from '../../base/errors.js';
 import { ABSENT, type Fs, inspect, listIfThere, withFile } from '../../base/files.js';
 import { tooLarge } from '../../base/limits.js';
+import { once } from '../../base/memo.js';
 import { type Cache, ignoringFailure } from './cache.js';
 
 /** A file's bytes, or the error that kept it from being read. */
@@ -10,6 +11,8 @@ export type Content = Buffer | VantError;
 
 /** Some file systems keep time in steps of two seconds. A file younger than this may change and keep its times. */
 const CLOCK_STEP_MS = 2500;
+
+const scratch = once(() => Buffer.allocUnsafeSlow(65_536));
 
 export const notPlain = (path: string): VantError =>
   new VantError(
@@ -93,10 +96,21 @@ export class Folder {
     if (known?.signature === signature) return known.bytes;
     const isReliable = timesAreReliable(stats);
     const flags = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0);
-    const read = withFile(this.fs, `${this.dir}/${path}`, flags, (fd) => this.readAll(fd, stats.size));
-    const bytes = known?.bytes.equals(read) ? known.bytes : read;
+    const bytes = withFile(this.fs, `${this.dir}/${path}`, flags, (fd) =>
+      known?.bytes.length === stats.size && this.holds(fd, known.bytes) ? known.bytes : this.readAll(fd, stats.size),
+    );
     this.lastRead.set(path, { bytes, signature: isReliable ? signature : undefined });
     return bytes;
+  }
+
+  /** A write looks at a young file several times. It is compared piece by piece, since fresh memory costs more than reading. */
+  private holds(fd: number, bytes: Buffer): boolean {
+    const piece = scratch();
+    for (let at = 0; ; at += piece.length) {
+      const length = this.fs.readSync(fd, piece, 0, piece.length, at);
+      if (bytes.compare(piece, 0, length, at, Math.min(at + piece.length, bytes.length)) !== 0) return false;
+      if (length < piece.length) return true;
+    }
   }
 
   /** With the size known, one call reads a file. That counts where a write looks through hundreds. */

@@ -2,7 +2,7 @@ import { hashOfFact } from '../match/same-fact.js';
 import { holdsNarrowerWords } from './card.js';
 import { ID_BYTES, LENGTH_BYTES, type PackedFile, type PackHead, SECTIONS, type Section } from './pack-format.js';
 import type { PageSegment } from './page-segment.js';
-import { type Columns, IS, occurrence, type SegmentFile } from './segment.js';
+import { addOccurrences, type Columns, IS, type SegmentFile } from './segment.js';
 
 export interface PageToPack extends Omit<PackedFile, keyof SegmentFile> {
   segment: PageSegment;
@@ -90,20 +90,12 @@ function hashFacts(segments: readonly PageSegment[], slots: number): Buffer {
 
 function invert(segments: readonly PageSegment[]): Pick<Record<Section, Buffer>, 'dictionary' | 'occurrences'> {
   const byTerm = new Map<string, number[]>();
-  let [slot, total] = [0, 0];
+  let slots = 0;
   for (const { terms } of segments) {
-    for (const text of terms) {
-      for (let at = 0, end = text.indexOf(' '); end >= 0; at = end + 1, end = text.indexOf(' ', at)) {
-        const term = text.slice(at, end);
-        const known = byTerm.get(term);
-        if (known) known.push(occurrence(slot, at));
-        else byTerm.set(term, [occurrence(slot, at)]);
-        total++;
-      }
-      slot++;
-    }
+    addOccurrences(byTerm, terms, slots);
+    slots += terms.length;
   }
-  const occurrences = new Uint32Array(total);
+  const occurrences = new Uint32Array([...byTerm.values()].reduce((total, { length }) => total + length, 0));
   let first = 0;
   const lines = [...byTerm].map(([term, found]) => {
     occurrences.set(found, first);

@@ -1,4 +1,4 @@
-import { remember } from '../../base/memo.js';
+import { once, remember } from '../../base/memo.js';
 import { type Entry, firstDate, isLineOfParagraph } from '../document/entry.js';
 import { isLearnedHeading } from '../document/outline.js';
 import { idAt, placesWithId } from '../match/entry-id.js';
@@ -10,14 +10,15 @@ import { type Card, cardAt } from './card.js';
 import { termsOfFile } from './entry-terms.js';
 import { holdersOf } from './holders.js';
 import type { Occurrences, Segment, SegmentFile } from './segment.js';
-import { dayOfTime, IS, occurrence } from './segment.js';
+import { addOccurrences, dayOfTime, IS, occurrence } from './segment.js';
 import { termsOf } from './terms.js';
 
 const MOST_LENGTH = 0xffff;
+const SCANS_BEFORE_INVERTING = 80;
 
 /**
  * One page as a segment of the index. To invert its terms would cost a short-lived command more than all else that it
- * does, so a term is found by a scan of one string.
+ * does, so a term is found by a scan of one string, until very many have been asked for.
  */
 export class PageSegment implements Segment {
   readonly files: [SegmentFile];
@@ -33,6 +34,8 @@ export class PageSegment implements Segment {
   private readonly text: string;
   /** Where each slot's terms begin in `text`. */
   private readonly starts: Uint32Array;
+  private readonly inverted = once(() => addOccurrences(new Map(), this.terms));
+  private lookups = 0;
 
   constructor(
     readonly page: Page,
@@ -84,6 +87,15 @@ export class PageSegment implements Segment {
   }
 
   termsWith(piece: string, isWanted: (term: string) => boolean): [string, Occurrences][] {
+    const term = piece.trim();
+    if (piece === ` ${term} ` && ++this.lookups > SCANS_BEFORE_INVERTING) {
+      const at = this.inverted().get(term);
+      return at && isWanted(term) ? [[term, at]] : [];
+    }
+    return this.scanFor(piece, isWanted);
+  }
+
+  private scanFor(piece: string, isWanted: (term: string) => boolean): [string, Occurrences][] {
     const { text, starts } = this;
     const found = new Map<string, number[]>();
     // A search for text that begins with a space would stop at every word.

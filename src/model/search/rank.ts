@@ -75,11 +75,12 @@ function bestOf({ segment, files }: Part, { ofSlots, ofFiles, isMatch }: Scores,
     floor = (hits[limit - 1] as Ranked).score;
   };
   const bests: Ranked[] = [];
+  let next = isMatch.indexOf(1);
   files.forEach((file, at) => {
     const ofFile = ofFiles[at] as number;
     let best: Ranked | undefined;
-    for (let slot = file.first, end = slot + file.count; slot < end; slot++) {
-      if (isMatch[slot] === 0) continue;
+    for (const end = file.first + file.count; next >= 0 && next < end; next = isMatch.indexOf(1, next + 1)) {
+      const slot = next;
       const score = (ofSlots[slot] as number) * ((flags[slot] as number) & IS.heading ? HEADING_SHARE : 1);
       if (score + ofFile < floor || (best && score < floor && score < best.score)) continue;
       if (!mayBeHit(segment, slot, ranking)) continue;

@@ -43,6 +43,19 @@ export type Occurrences = ArrayLike<number>;
 /** The offset in the slot's terms is kept to one byte, which is enough to tell whether two terms are neighbours. */
 export const occurrence = (slot: number, offset: number): number => slot * 256 + (offset & 255);
 
+/** Adds where each term stands to `byTerm`. `terms` are those of each slot from `first` on. */
+export function addOccurrences(byTerm: Map<string, number[]>, terms: readonly string[], first = 0): typeof byTerm {
+  terms.forEach((text, index) => {
+    for (let at = 0, end = text.indexOf(' '); end >= 0; at = end + 1, end = text.indexOf(' ', at)) {
+      const term = text.slice(at, end);
+      const known = byTerm.get(term);
+      if (known) known.push(occurrence(first + index, at));
+      else byTerm.set(term, [occurrence(first + index, at)]);
+    }
+  });
+  return byTerm;
+}
+
 export interface Segment extends Columns {
   files: readonly SegmentFile[];
   /** The terms that hold `piece`, and are wanted. A space at either end of it stands for the edge of a term. */
