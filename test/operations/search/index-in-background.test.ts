@@ -15,3 +15,23 @@ test('after a session in a large brain, the index and the next briefing are made
   expect(stored(world.public, 'pack-public-private')).toBe(true);
   expect(world.ok(['search', 'queue 3217'])).toContain('number 3217');
 });
+
+test("personal memory is packed apart for each project, and follows that project's marks", async () => {
+  const world = startedWorld();
+  const other = join(world.root, 'other');
+  fs.mkdirSync(other);
+  world.ok(['start', '--here'], { cwd: other });
+  const fact = 'The user likes tea';
+  world.ok(['learn', 'preferences', fact]);
+  world.ok(['learn', 'preferences', fact, '--personal']);
+  world.ok(['resolution', 'reject', 'preferences', fact, '--private']);
+
+  const packs = join(world.env.HOME, '.vant/personal/.git/vant/whole');
+  const searchBoth = () => [world.home, other].map((cwd) => world.ok(['search', 'tea'], { cwd }).includes(fact));
+  const packsAfterSearch = () => {
+    expect(searchBoth()).toEqual([false, true]);
+    return (fs.existsSync(packs) ? fs.readdirSync(packs) : []).filter((name) => name.startsWith('pack'));
+  };
+  await expect.poll(packsAfterSearch, { timeout: 100_000, interval: 1000 }).toHaveLength(2);
+  expect(searchBoth()).toEqual([false, true]);
+});

@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { openBrain } from '../../../src/home/brain.js';
 import { cardOf } from '../../../src/home/index/brain-index.js';
 import { segmentOf } from '../../../src/home/index/page-segments.js';
-import { repack } from '../../../src/home/index/repack.js';
-import { isIndexed, surveysOf } from '../../../src/home/index/survey.js';
+import { isIndexed } from '../../../src/home/index/survey.js';
 import { allPages } from '../../../src/home/pages.js';
 import { ALL_ITEMS, viewsOf } from '../../../src/home/view.js';
 import { Pack } from '../../../src/model/search/pack.js';
@@ -12,15 +10,10 @@ import { rank } from '../../../src/model/search/rank.js';
 import { openIndex } from '../../../src/operations/search/open-index.js';
 import { inBackground } from '../../../src/pipeline/background-jobs.js';
 import { memoryBrain } from '../../support/in-process.js';
+import { opened, packAll } from '../../support/packs.js';
 
 vi.mock('../../../src/pipeline/background-jobs.js');
 
-const grant = { read: ['public', 'private'], write: [] };
-const opened = (session) => openBrain({ ...session.context(), grant });
-async function packAll(session) {
-  const brain = opened(session);
-  await repack(brain, await surveysOf(brain), grant.read);
-}
 const packedPaths = (index) => index.files.flatMap(({ segment, file }) => (segment instanceof Pack ? file.path : []));
 
 const FACTS = ['The cache is warm', 'The queue is slow', 'The queue cache is shared', 'Deploys need a review'];
@@ -161,4 +154,75 @@ test('a stored briefing is given only while files, marks and the clock leave it 
   expect(await wake()).not.toContain('sale');
   session.now += 2 * 3_600_000;
   expect(await wake()).toContain('sale');
+});
+
+/** Lets the files that were just written become old enough for their times to be trusted. */
+function settle({ onTestFinished }) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+  onTestFinished(() => vi.useRealTimers());
+}
+
+test('a search packs a tiny scope once its files have settled, and a hook leaves that to the background', async (run) => {
+  const session = await memoryBrain({ 'a.md': large('a', 1000), 'private/b.md': '- I like tea\n' });
+  await packAll(session);
+  const publicPack = () => session.fs.statSync(`${cacheOf(session)}/whole/pack-public-private`).ino;
+  const before = publicPack();
+  session.write('private/b.md', '- I like coffee\n');
+  expect(packedPaths(await openIndex(opened(session)))).toEqual(['a.md']);
+
+  settle(run);
+  vi.mocked(inBackground).mockClear();
+  expect(packedPaths(await openIndex(opened(session), { wait: false }))).toEqual(['a.md']);
+  expect(inBackground).toHaveBeenCalledOnce();
+  expect(packedPaths(await openIndex(opened(session)))).toEqual(['a.md', 'b.md']);
+  expect(publicPack()).toBe(before);
+});
+
+test('a text that has left a file leaves its stored terms too', async () => {
+  const session = await memoryBrain({ 'a.md': `${large('a', 50)}- An okapi\n` });
+  const terms = () =>
+    filesIn(session, `${cacheOf(session)}/terms`).map((path) => session.fs.readFileSync(path, 'utf8'));
+  await session.call('search', { query: 'queue' });
+  expect(terms().join()).toContain('okapi');
+  session.write('a.md', large('a', 50));
+  expect(await session.call('search', { query: 'okapi' })).toEqual([]);
+  expect(terms().join()).not.toContain('okapi');
+});
+
+test('a loose file gives the same hits however often it is asked', async () => {
+  const session = await memoryBrain({ 'a.md': large('a', 200) });
+  for (let n = 0; n < 200; n++) {
+    const hits = await session.call('search', { query: String(n), all: true });
+    expect(hits.map(({ entry }) => entry)).toContain(`Fact ${n} of a is about a queue`);
+  }
+});
+
+test.each(['{}', '[]', '7', 'null'])('a cache whose files hold %s is passed over', async (content) => {
+  const session = await memoryBrain({ 'a.md': large('a', 50) });
+  const read = (fs) =>
+    Promise.all([session.call('search', { query: 'queue' }, { fs }), session.call('wake', {}, { fs })]);
+  const before = await read(session.fs);
+  for (const scope of ['', 'private/']) {
+    for (const path of filesIn(session, cacheOf(session, scope))) {
+      session.fs.rmSync(path);
+      session.fs.writeFileSync(path, content);
+    }
+  }
+  expect(await read({ ...session.fs })).toEqual(before);
+});
+
+test('a stored briefing outlasts the day, unless a date in the brain is still to come', async () => {
+  const session = await memoryBrain({ 'a.md': '- 2027-01-01: The gate is open\n' });
+  const isComposedAfter = async (days) => {
+    const stored = () => session.fs.readFileSync(`${cacheOf(session, 'private/')}/whole/briefing`, 'utf8');
+    await session.call('wake');
+    const before = stored();
+    session.now += days * 86_400_000;
+    await session.call('wake');
+    return stored() !== before;
+  };
+  expect(await isComposedAfter(3)).toBe(false);
+  session.write('2027-01-09.md', '- The gate is painted\n');
+  expect([await isComposedAfter(0), await isComposedAfter(1), await isComposedAfter(3)]).toEqual([false, true, true]);
+  expect(await isComposedAfter(3)).toBe(false);
 });
