@@ -17,6 +17,7 @@ import { git } from './measure.mjs';
 import { disk, other } from './other.mjs';
 import { page } from './page.mjs';
 import { installPeers } from './peers.mjs';
+import { project } from './project.mjs';
 import { QUALITY_OPTIONS, scoreQuality } from './quality/quality.mjs';
 import { details, targets } from './report.mjs';
 import { review } from './review.mjs';
@@ -30,6 +31,7 @@ const quality = async ({ scratch, record }) =>
 const SECTIONS = {
   cli,
   hooks,
+  project,
   library,
   flushes,
   mcp,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { vant } from './measure.mjs';
 import { publicOf } from './seed.mjs';
 
-const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+export const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 /** Waits until no background job of the brain is asked for or running. */
 export function untilIdle({ home }) {

@@ -9,6 +9,8 @@ import { HEADS, readRef } from './store/refs.js';
 /** What this layer needs to know about the content of files. The layer above supplies it. */
 export interface FileRules {
   sizeLimit(path: string): number;
+  /** False for a file that is never read as memory, such as an editor's swap file. */
+  holdsMemory(path: string): boolean;
   /** Merges a committed change with a person's edit of the same file. Gives `undefined` if they cannot be merged. */
   reconcile(path: string, base: Buffer | undefined, ours: Buffer, theirs: Buffer): Promise<Buffer | undefined>;
 }
@@ -60,7 +62,7 @@ export class BaseRepository {
     readonly secret: boolean,
   ) {
     this.gitdir = join(dir, '.git');
-    this.cache = new Cache(fs, dir, this.gitdir);
+    this.cache = new Cache(fs, dir, this.gitdir, rules.holdsMemory);
     this.folder = new Folder(fs, dir, rules.sizeLimit, this.cache);
   }
 

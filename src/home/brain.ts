@@ -4,7 +4,7 @@ import { perObject, remember } from '../base/memo.js';
 import { type FileRules, Repository } from '../git/repository.js';
 import { notPlain } from '../git/store/folder.js';
 import { assertBranchName } from '../git/store/refs.js';
-import { SCOPES, type Scope, sizeLimit } from '../model/document/file-names.js';
+import { isItem, LEDGER_PATH, SCOPES, type Scope, sizeLimit } from '../model/document/file-names.js';
 import type { Context } from './context.js';
 import { type Found, findHome, isStandIn, standInHome } from './find.js';
 import { assertBrainName, DEFAULT_BRAIN, hasFlatLayout, listBrains, modelsOf } from './layout.js';
@@ -24,6 +24,7 @@ export interface Brain {
 
 const RULES: FileRules = {
   sizeLimit,
+  holdsMemory: (path) => isItem(path) || path === LEDGER_PATH,
   async reconcile(path, base, ours, theirs) {
     const { mergeFile } = await import('../model/merge/file.js');
     try {
@@ -50,7 +51,10 @@ export function brainIn(context: Context, home: string, name: string): Brain {
     return repositoryAt(context.fs, dir, scope);
   };
   const personal = repositoryAt(context.fs, personalFolder(context), 'personal');
-  return { context, home, name, repositories: { public: at('public'), private: at('private'), personal } };
+  const repositories = { public: at('public'), private: at('private'), personal };
+  // The stored briefing has lines of every scope.
+  for (const { cache } of [repositories.public, personal]) cache.quotedBy.add(repositories.private.cache);
+  return { context, home, name, repositories };
 }
 
 export const brainExists = ({ context, repositories }: Brain): boolean =>

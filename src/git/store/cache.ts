@@ -25,7 +25,7 @@ export const HISTORY_LOCK = 'history.lock';
 /** The folder of what each agent's session has been told. Its owner prunes it. */
 export const SESSIONS = 'sessions';
 
-/** The folder of what is derived from many files at once. It is emptied when any file goes. */
+/** The folder of what is derived from many files at once. It is emptied when any file that holds memory goes. */
 export const WHOLE = 'whole';
 
 /** The paths of the files that anything may be stored about. While the folder has just those, nothing needs pruning. */
@@ -45,6 +45,8 @@ const setOf = perObject((paths: readonly string[]) => new Set(paths));
  */
 export class Cache {
   readonly dir: string;
+  /** The caches whose `WHOLE` folders may hold parts of this repository's files too. */
+  readonly quotedBy = new Set<Cache>();
   private readonly kinds = new Map<string, Map<string, unknown>>();
   private readonly dropListeners: (() => void)[] = [];
   private lastListing: readonly string[] | undefined;
@@ -54,6 +56,7 @@ export class Cache {
     private readonly fs: Fs,
     private readonly folder: string,
     private readonly gitdir: string,
+    private readonly holdsMemory: (path: string) => boolean,
   ) {
     this.dir = join(gitdir, 'vant');
   }
@@ -149,7 +152,9 @@ export class Cache {
     const [listed, joined] = [this.storedListing(), listing.join('\0')];
     if (listed === joined) return;
     this.write(LISTING, Buffer.from(joined));
-    if (!listed?.split('\0').every((path) => path === '' || setOf(listing).has(path))) this.remove(WHOLE);
+    const gone = listed?.split('\0').filter((path) => !setOf(listing).has(path));
+    if (gone?.some(this.holdsMemory)) for (const cache of [this, ...this.quotedBy]) cache.remove(WHOLE);
+    else if (!gone) this.remove(WHOLE);
     ignoringFailure(() => {
       const keys = new Set(listing.map(keyOfPath));
       for (const kind of listIfThere(this.fs, this.dir)) {

@@ -226,3 +226,22 @@ test('a stored briefing outlasts the day, unless a date in the brain is still to
   expect([await isComposedAfter(0), await isComposedAfter(1), await isComposedAfter(3)]).toEqual([false, true, true]);
   expect(await isComposedAfter(3)).toBe(false);
 });
+
+test('the stored briefing keeps no line of a public file that is gone', async () => {
+  const session = await memoryBrain({ 'a.md': '- The gate is open\n', 'zoo.md': '- An okapi\n' });
+  const isKept = () =>
+    filesIn(session, cacheOf(session, 'private/')).some((path) => session.fs.readFileSync(path).includes('okapi'));
+  await session.call('wake');
+  expect(isKept()).toBe(true);
+  session.fs.rmSync(session.path('zoo.md'));
+  await session.call('files');
+  expect(isKept()).toBe(false);
+});
+
+test("an editor's swap file comes and goes, and the pack stays", async () => {
+  const session = await memoryBrain({ 'a.md': '- The gate is open\n' });
+  session.write('.a.md.swp', 'x');
+  await packAll(session);
+  session.fs.rmSync(session.path('.a.md.swp'));
+  expect(packedPaths(await openIndex(opened(session)))).toEqual(['a.md']);
+});
