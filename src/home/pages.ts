@@ -1,7 +1,7 @@
 import { attempt, VantError } from '../base/errors.js';
 import { groupBy } from '../base/memo.js';
 import type { Scope } from '../model/document/file-names.js';
-import { fileKey, findPath, formatOf, isItem, widestFirst } from '../model/document/file-names.js';
+import { fileKey, findPath, formatOf, isItem, publicFirst } from '../model/document/file-names.js';
 import { fileMayHoldFact } from '../model/match/same-fact.js';
 import { pagesOf } from '../model/page/judge.js';
 import type { Page, Side } from '../model/page/page.js';
@@ -14,7 +14,7 @@ import { pathFor, type View } from './view.js';
 
 /** The file of this name in each view, the public one first, whether or not it is there. */
 export function sidesNamed(views: readonly View[], name: string): Side[] {
-  const ordered = widestFirst(views);
+  const ordered = publicFirst(views);
   const exact = ordered.map((view) => findPath(view.paths, name, 'md'));
   const paths = exact.some(Boolean) ? exact : ordered.map((view) => pathFor(view.paths, name));
   const lead =

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { loadOperation } from '../../src/operations/index.js';
+import { filesHolding } from '../support/files-holding.js';
 import { refusal } from '../support/in-process.js';
 import { Machines } from '../support/machines.js';
 import { connect } from '../support/mcp.js';
@@ -145,8 +146,8 @@ test('a fact that is retired in personal memory is refused and not served in any
   expect(tip()).toBe(before);
 });
 
-test('a link to a personal entry is kept in personal memory', async () => {
-  const { app, id, ofProject } = await twoProjects();
+test('a link to a personal entry is kept where the fewest can read it', async () => {
+  const { all, me, app, id } = await twoProjects();
   const olds = [];
   for (const n of [0, 1, 2, 3, 4]) olds.push((await app.learn(`old rule ${n}`, { public: n < 2 })).id);
   await app.call('mark', { id: [olds[0], olds[2]], status: 'deprecated', by: id });
@@ -154,17 +155,44 @@ test('a link to a personal entry is kept in personal memory', async () => {
   await app.learn('I wrap tabs at 120', { personal: true, replaces: olds[3] });
   await app.learn(TABS, { replaces: olds[4] });
   expect(await app.facts()).toEqual([`personal: ${TABS}`, 'personal: I wrap tabs at 120']);
-  expect(await ofProject()).not.toMatch(new RegExp(`tabs|${id}`));
+  expect(all.objectsOf(await app.scope('public'))).not.toMatch(new RegExp(`tabs|${id}`));
+  expect(all.objectsOf(me.personal)).not.toMatch(/old rule [234]/);
   for (const old of olds)
     expect(JSON.stringify(await app.call('why', { id: old }))).toMatch(/"replacedBy":"I [^"]*tabs/);
   await app.call('undo', { commit: 'HEAD' });
   expect(await app.facts()).toContain('private: old rule 4');
-  expect(await ofProject()).not.toContain('tabs');
 });
 
-test('what replaces a personal entry is personal, unless it is made public', async () => {
+test("a project's private text stays out of personal memory, and of its cache", async () => {
+  const { all, me, app, other, id } = await twoProjects();
+  const acme = await app.learn('Acme wants two spaces');
+  await app.call('mark', { id, status: 'deprecated', by: acme.id });
+  expect(JSON.stringify(await app.call('why', { id }))).toContain('"replacedBy":"Acme');
+  expect(JSON.stringify([await other.call('why', { id }), await refusal(other.learn(TABS))])).not.toContain('Acme');
+
+  const copy = await app.learn('I like tea');
+  await app.learn('I like tea', { personal: true });
+  await app.call('mark', { id: copy.id, status: 'rejected', reason: 'Acme serves coffee' });
+  await vi.waitFor(async () => {
+    await app.call('search', { query: 'tea' });
+    expect(filesHolding(join(me.personal, '.git/vant/whole'), 'I like tea')).not.toEqual([]);
+  }, 60_000);
+  expect(filesHolding(me.personal, 'Acme')).toEqual([]);
+  expect(all.objectsOf(me.personal)).not.toContain('Acme');
+});
+
+test('a private copy of a personal fact can give way to it', async () => {
+  const { app } = await twoProjects();
+  const copy = await app.learn('I like tea');
+  const { id } = await app.learn('I like tea', { personal: true });
+  await app.call('mark', { id: copy.id, status: 'deprecated', by: id });
+  expect(await app.facts()).toEqual([`personal: ${TABS}`, 'personal: I like tea']);
+});
+
+test('what replaces a personal entry must be called personal or public', async () => {
   const { app, other, id, ofProject } = await twoProjects();
-  const spaces = await app.learn('I indent with spaces', { replaces: id });
+  expect((await refusal(app.learn('Acme uses spaces', { replaces: id }))).hint).toContain('--personal');
+  const spaces = await app.learn('I indent with spaces', { replaces: id, personal: true });
   expect(await other.facts()).toEqual(['personal: I indent with spaces']);
   await app.learn('the formatter decides', { replaces: spaces.id, public: true });
   expect(await other.facts()).toEqual([]);

@@ -30,10 +30,12 @@ export interface Outcome {
   isServing?: boolean;
 }
 
-export async function main(argv: string[]): Promise<Outcome> {
+export async function main(given: string[]): Promise<Outcome> {
+  // commander's own `help` command looks at one word only.
+  const argv = given[0] === 'help' && given.length > 2 ? [...given.slice(1), '--help'] : given;
   let outcome: Outcome = { exitCode: 0 };
-  const program = await buildProgram(argv, async (...given) => {
-    outcome = await execute(...given);
+  const program = await buildProgram(argv, async (...call) => {
+    outcome = await execute(...call);
   });
   try {
     await program.parseAsync(argv.map(hide), { from: 'user' });
@@ -127,7 +129,8 @@ async function execute(
     fs,
     emit: () => {},
     notify: (message) => say(2, message),
-    showProgress: (line) => say(2, line),
+    // A program that asks for JSON may parse what comes on stderr too.
+    showProgress: options.json ? undefined : (line) => say(2, line),
   };
   const exitCode = await (command.perform ?? printResult)({
     caller,

@@ -148,11 +148,12 @@ export class Cache {
   /** Removes the data of every file that is not in the folder's listing. An unchanged listing is the same array. */
   prune(listing: readonly string[]): void {
     if (!this.pruneMemory(listing) && listing === this.lastListing) return;
+    const before = this.lastListing;
     this.lastListing = listing;
     const [listed, joined] = [this.storedListing(), listing.join('\0')];
     if (listed === joined) return;
     this.write(LISTING, Buffer.from(joined));
-    const gone = listed?.split('\0').filter((path) => !setOf(listing).has(path));
+    const gone = (listed?.split('\0') ?? before)?.filter((path) => !setOf(listing).has(path));
     if (gone?.some(this.holdsMemory)) for (const cache of [this, ...this.quotedBy]) cache.remove(WHOLE);
     else if (!gone) this.remove(WHOLE);
     ignoringFailure(() => {

@@ -6,14 +6,17 @@ import { redact } from '../check/secrets.js';
 
 /** The scopes of a home's brain. */
 export const SCOPES = ['public', 'private'] as const;
-/** With the user's personal memory, which stands beside every brain. Each may be seen by fewer than the one before. */
+/** With the user's personal memory, which stands beside every brain. */
 export const ALL_SCOPES = [...SCOPES, 'personal'] as const;
 export type Scope = (typeof ALL_SCOPES)[number];
 export type Format = 'md' | 'json' | 'yaml' | 'txt';
 
-export const isNarrower = (scope: Scope, than: Scope): boolean => ALL_SCOPES.indexOf(scope) > ALL_SCOPES.indexOf(than);
+/** Whether some who read `than` may not read `scope`. A private entry is for one project, and a personal one for all. */
+export const isNarrower = (scope: Scope, than: Scope): boolean =>
+  scope !== than && scope !== 'public' && than !== 'private';
 
-export const widestFirst = <T extends { scope: Scope }>(items: readonly T[]): T[] =>
+/** The team's first, and then the user's own. */
+export const publicFirst = <T extends { scope: Scope }>(items: readonly T[]): T[] =>
   items.toSorted((a, b) => ALL_SCOPES.indexOf(a.scope) - ALL_SCOPES.indexOf(b.scope));
 
 export const LEDGER_PATH = '.resolution.json';

@@ -4,6 +4,8 @@ import { ESCAPED_GAP, LETTER } from './spellings.js';
 
 /** One character of a gap, or one escape. */
 export const GAP_STEP = new RegExp(`${ESCAPED_GAP}|[^${LETTER}]`, 'iuy');
+/** A gap with the address of a link in it, or a tag, as in `[Ann](https://example.com) Lee`. Those are no words of the text. */
+export const MARKUP_GAP = /(?:[ *_`[]{0,8}(?:\]\([^()\s]{1,2000}\)|<\/?[a-z][^<>\n]{0,400}>)){1,6}[ *_`[]{0,8}/iy;
 const GAP = new RegExp(`(?:${GAP_STEP.source})+`, 'giu');
 /** A gap that is a part of the file's structure: it parts list items, paragraphs, cells, or a key from its value. */
 const STRUCTURE = /\n[ \t>]*[-*+#|\r\n]|(?<!\\)["|]|:\s/;

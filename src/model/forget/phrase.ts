@@ -1,5 +1,5 @@
 import { remember } from '../../base/memo.js';
-import { GAP_STEP } from './gaps.js';
+import { GAP_STEP, MARKUP_GAP } from './gaps.js';
 import { lettersOf, patternOf, plainOf, splitLetters, WORD, wordsOf } from './spellings.js';
 import { standsApart, wordAround } from './word-edges.js';
 
@@ -12,6 +12,8 @@ const PIECE_LETTERS = 30;
 /** Subjects and stamps are cut to this length or less. */
 const LONGEST_CUT = 200;
 const SHORTEST_CUT = 4;
+
+type Span = [start: number, end: number];
 
 /** Gives what is to stand in the place of a match. */
 export type Replacer = (match: string) => string;
@@ -54,19 +56,23 @@ export class Phrase {
   replace(text: string, replacer: Replacer): string {
     let [replaced, done] = ['', 0];
     for (let found = this.find(text, 0); found; found = this.find(text, done)) {
-      replaced += text.slice(done, found[0]) + replacer(text.slice(...found));
-      done = found[1];
+      for (const [start, end] of found) {
+        replaced += text.slice(done, start) + replacer(text.slice(start, end));
+        done = end;
+      }
     }
     return replaced + text.slice(done);
   }
 
-  private find(text: string, from: number): [start: number, end: number] | undefined {
+  /** The next match. It is in several parts where a link's address or a tag stands between two of its words. */
+  private find(text: string, from: number): Span[] | undefined {
     const { head } = this;
     head.lastIndex = from;
     for (let match = head.exec(text); match; match = head.exec(text)) {
-      const [start, end] = [match.index, this.endOfRest(text, head.lastIndex)];
-      if (end >= 0 && this.isSpeltAs(text.slice(start, end))) {
-        if (standsApart(this.key, text, start, end)) return [start, end];
+      const spans = this.withRest(text, [match.index, head.lastIndex]);
+      const [start, end = 0] = [match.index, spans?.at(-1)?.[1]];
+      if (spans && this.isSpeltAs(spans.map((span) => text.slice(...span)).join(' '))) {
+        if (standsApart(this.key, text, start, end)) return spans;
         // The keys of a ledger or a trailer are nobody's words.
         const [from, to] = wordAround(text, start, end);
         if (!text.startsWith('":', to)) this.longerWords.add(text.slice(from, to));
@@ -80,24 +86,32 @@ export class Phrase {
     return !/[%\\]/.test(match) || lettersOf(match) === this.letters;
   }
 
-  /** Where the pieces after the first end, if they follow at `from`. Otherwise -1. */
-  private endOfRest(text: string, from: number): number {
+  /** The first piece's span, grown by the other pieces if they all follow it. */
+  private withRest(text: string, first: Span): Span[] | undefined {
     const after = (pattern: RegExp, at: number) => {
       pattern.lastIndex = at;
       return at >= 0 && pattern.test(text) ? pattern.lastIndex : -1;
     };
-    let at = from;
+    const spans = [first];
     for (const piece of this.pieces) {
       const pattern = remember(this.patterns, piece.source, () => new RegExp(piece.source, 'iuy'));
+      const last = spans.at(-1) as Span;
+      let at = last[1];
       let end = piece.isAfterGap ? -1 : after(pattern, at);
       for (let steps = 0; piece.isAfterGap && end < 0 && at >= 0 && steps < LONGEST_GAP; steps++) {
         at = after(GAP_STEP, at);
         end = after(pattern, at);
       }
-      if (end < 0) return -1;
-      at = end;
+      if (end >= 0) {
+        last[1] = end;
+        continue;
+      }
+      const start = piece.isAfterGap ? after(MARKUP_GAP, last[1]) : -1;
+      end = after(pattern, start);
+      if (end < 0) return undefined;
+      spans.push([start, end]);
     }
-    return at;
+    return spans;
   }
 
   /** Replaces the beginning of the phrase, where a text was cut short in the middle of it and ends in "…". */

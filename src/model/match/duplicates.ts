@@ -6,7 +6,8 @@ import { isWorthIndexing } from '../document/document.js';
 import type { Entry } from '../document/entry.js';
 import { keyOf } from '../document/key.js';
 import { endOfHeld } from '../document/outline.js';
-import { type Mark, markInForce } from '../ledger/ledger.js';
+import { withUntil } from '../document/until.js';
+import { lastingStatus, type Mark, markInForce } from '../ledger/ledger.js';
 import type { EntryPlace, Page, Place, Side, Verdict } from '../page/page.js';
 import { entryAt, records, subjectAt, textAt, verdictAt } from '../page/page.js';
 import { idAt } from './entry-id.js';
@@ -45,11 +46,19 @@ export function alreadyKnown(
     const verdict = verdictAt(place, now);
     if (verdict && !verdict.declared) throw entryRetired(text, verdict, idAt(place));
   }
-  const mayHold = mayHoldFact(text);
-  const states = (marked: string) => mayHold(marked) && isSameFact(marked, text);
+  const undated = withUntil(text, undefined);
+  const mayHold = mayHoldFact(undated);
+  // What is over may hold again until another date. What is wrong is wrong until any.
+  const states = (marked: string, record: Mark) =>
+    mayHold(marked) &&
+    (isSameFact(marked, text) ||
+      (lastingStatus(record) === 'rejected' && isSameFact(withUntil(marked, undefined), undated)));
   // A record is about its own text and, if that is a heading, about the texts that stood under it.
-  const isAboutFact = ({ entry, text: marked = entry, under: subject, held = [] }: Mark) =>
-    states(marked) ? mayShareSubject(under, subject) : held.some(states) && mayShareSubject(under, marked);
+  const isAboutFact = (record: Mark) => {
+    const { entry, text: marked = entry, under: subject, held } = record;
+    if (states(marked, record)) return mayShareSubject(under, subject);
+    return held?.some((inner) => states(inner, record)) && mayShareSubject(under, marked);
+  };
   for (const { scope, ledger } of ledgers) {
     for (const record of ledger.resolutions.filter(isAboutFact)) {
       const mark = markInForce(record, now);

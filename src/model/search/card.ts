@@ -1,6 +1,5 @@
 import { splitDate } from '../document/entry.js';
-import type { Scope } from '../document/file-names.js';
-import { ALL_SCOPES } from '../document/file-names.js';
+import { isNarrower } from '../document/file-names.js';
 import type { Place } from '../page/page.js';
 import { entryAt, verdictAt } from '../page/page.js';
 import { activeText } from '../page/render.js';
@@ -46,6 +45,5 @@ function governing({ page, index = -1 }: Place): string[] {
 
 /** Whether the card holds words of a scope that fewer may see, as when a private mark retires a public entry. */
 export function holdsNarrowerWords(place: Place, now: number): boolean {
-  const narrowness = (scope: Scope) => ALL_SCOPES.indexOf(scope);
-  return narrowness(verdictAt(place, now)?.scope ?? 'public') > narrowness(place.page.scope);
+  return isNarrower(verdictAt(place, now)?.scope ?? 'public', place.page.scope);
 }

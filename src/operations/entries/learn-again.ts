@@ -44,8 +44,12 @@ export async function learnAgain(
   if (active[0] && !asked) return { known: active[0] };
 
   const isHere = (copy: EntryPlace) => copy.page.scope === page.scope;
+  const isInThisFile = (copy: EntryPlace) => isHere(copy) && fileKey(copy.page.name) === fileKey(page.name);
+  // Whoever names another file has not seen the lasting entry, and so does not mean it to lapse.
   const old =
-    active.find(isHere) ?? copies.find((copy) => isHere(copy) && fileKey(copy.page.name) === fileKey(page.name));
+    active.find((copy) => isHere(copy) && !lasting.includes(copy)) ??
+    active.find(isInThisFile) ??
+    copies.find(isInThisFile);
   const end = until?.lapsesAt ?? Infinity;
   if (!old) return { known: active.find((copy) => endOf(copy) >= end) };
   if (endOf(old) === end) return { known: old };

@@ -76,8 +76,6 @@ export default defineOperation({
       scope: scopeAskedFor({ public: shared, personal }),
     };
     if (replaces !== undefined) lesson.old = await findToReplace(brain, lesson, replaces, line);
-    // A private entry would leave the other projects with neither the old fact nor the new one.
-    if (lesson.scope === 'private' && lesson.old?.place.page.scope === 'personal') lesson.scope = 'personal';
     if (!dryRun) lesson.code = await lookAtCode(brain, lesson.scope, lesson.text);
     // Before the write, the index has this file ready, and a batch of writes shares it.
     const surveys = await surveysOf(brain);
@@ -167,6 +165,12 @@ async function findToReplace(brain: Brain, { file, text, scope }: Lesson, replac
     throw new VantError('PUBLIC_REQUIRED', `"${excerpt(oldText)}" is a public entry`, {
       hint: 'add --public (public: true) to replace it for everyone; its record will hold the new text',
     });
+  }
+  if (place.page.scope === 'personal' && scope === 'private') {
+    throw wrongCall(
+      `"${excerpt(oldText)}" is a personal entry, which every project is given`,
+      'add --personal (personal: true) to replace it in all of them; a fact about this project alone needs no --replaces',
+    );
   }
   if (isSameFact(oldText, text)) {
     throw wrongCall(

@@ -6,7 +6,7 @@ import { ALL_ITEMS, NO_FILES, named, pathFor, type View } from '../../home/view.
 import type { Document } from '../../model/document/document.js';
 import { dateOf } from '../../model/document/entry.js';
 import type { Scope } from '../../model/document/file-names.js';
-import { newPath, takesEntries, widestFirst } from '../../model/document/file-names.js';
+import { newPath, publicFirst, takesEntries } from '../../model/document/file-names.js';
 import type { Insertion } from '../../model/edit/insert.js';
 import { insertBlock } from '../../model/edit/insert.js';
 import type { EntryEvent } from '../../model/history/commit-message.js';
@@ -65,7 +65,7 @@ export class PendingChange {
     const { scope, brain } = this.workspace;
     const own = { scope, document, ledger: this.ledger, exists: true };
     const others = this.namesakes.get(document.path) ?? [];
-    return pagesOf(widestFirst([own, ...others]), brain.context.now);
+    return pagesOf(publicFirst([own, ...others]), brain.context.now);
   }
 
   readonly judge = (document: Document): Page =>

@@ -3,7 +3,7 @@ import type { Brain } from '../../home/brain.js';
 import { assertGranted } from '../../home/context.js';
 import { pagesStating } from '../../home/pages.js';
 import { ALL_ITEMS, viewsOf } from '../../home/view.js';
-import { isNarrower, type Scope, widestFirst } from '../../model/document/file-names.js';
+import { isNarrower, publicFirst, type Scope } from '../../model/document/file-names.js';
 import { VERBS } from '../../model/ledger/marking.js';
 import { entryRetired } from '../../model/match/duplicates.js';
 import { idAt } from '../../model/match/entry-id.js';
@@ -37,7 +37,7 @@ export async function successorOf(brain: Brain, by?: string, words?: string): Pr
   if (words === undefined) return undefined;
   const pages = pagesStating(brain, await viewsOf(brain, ALL_ITEMS), [words]);
   const stating = entriesWhere(pages, ({ text }) => isSameFact(text, words));
-  return { text: words, scope: widestFirst(stating.map(({ page }) => page))[0]?.scope ?? 'public' };
+  return { text: words, scope: publicFirst(stating.map(({ page }) => page))[0]?.scope ?? 'public' };
 }
 
 /**

@@ -98,6 +98,10 @@ test('every command has a help with an example, which needs no home', async () =
   expect(fs.readdirSync(world.home)).toEqual([]);
 });
 
+test('help takes a command of two words', () => {
+  expect(new World().ok(['help', 'memory', 'move'])).toContain('vant memory move k7m2xqptd');
+});
+
 test('the example in each help is a right call', async () => {
   const world = startedWorld(FEARS);
   // These two name a remote host, and git's placeholders.

@@ -3,15 +3,11 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { parseAddress } from '../../../src/git/remote/address.js';
+import { filesHolding } from '../../support/files-holding.js';
 import { refusal } from '../../support/in-process.js';
 import { Team, TOKEN } from '../../support/team.js';
 
 const WITH_TOKEN = { VANT_GIT_TOKEN: TOKEN };
-
-function filesHolding(dir: string, text: string): string[] {
-  const paths = fs.readdirSync(dir, { recursive: true, encoding: 'utf8' }).map((name) => join(dir, name));
-  return paths.filter((path) => fs.statSync(path).isFile() && fs.readFileSync(path).includes(text));
-}
 
 test('with a token, and no git on PATH, a brain is cloned and synced; only what is new travels', async () => {
   const team = new Team();

@@ -46,6 +46,11 @@ test.each([
   ['Zyxel Corp', 'Zyxel _Corp pays_', '# _# pays_'],
   ['Zyxel Corp', '**Zyxel** **Corp**, `Zyxel` `Corp`, zyxel_corp', '**#**, `#`, #'],
   ['Zyxel Corp', 'Zyxel [Corp](x.md), ~~ask Zyxel~~ Corp', '# [#](x.md), ~~ask #~~ #'],
+  [
+    'Zyxel Corp',
+    '[Zyxel](https://x.example/1) Corp, <b>Zyxel</b> <i>Corp</i>',
+    '[#](https://x.example/1) #, <b>#</b> <i>#</i>',
+  ],
   ['ask Zyxel Corp now', 'ask **Zyxel** (Corp) now', '#'],
 ])('%s goes from %s', async (text, line, left) => {
   expect(await without(text, line)).toBe(left.replaceAll('#', '(forgotten)'));

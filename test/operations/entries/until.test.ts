@@ -167,3 +167,20 @@ test('check warns of a last date that is no date', async () => {
   const brain = await notes('- a [until 2027-03-01]\n- b [until 1 March]\n');
   expect(await printed(brain, 'check', {})).toMatch(/notes.md:2.*"1 March" is no date/);
 });
+
+test('a rejected fact is refused with any last date, and one that is over can hold again', async () => {
+  const { brain } = await frozen();
+  const id = await brain.id('frozen');
+  await brain.call('mark', { id, status: 'rejected' });
+  for (const more of [{}, { until: '7d' }, { until: '2027-03-01', file: 'else' }])
+    expect((await refusal(brain.learn(FREEZE, more))).code).toBe('ENTRY_RETIRED');
+  await brain.call('mark', { id, status: 'resolved' });
+  expect(await brain.learn(FREEZE, { until: '2027-03-01' })).toMatchObject({ added: true });
+});
+
+test('a lasting entry gets no last date from a call that names another file', async () => {
+  const { brain } = await frozen();
+  await brain.learn('Never push to main');
+  const again = await brain.learn('Never push to main', { until: '1d', file: 'else' });
+  expect(again).toMatchObject({ added: false, commit: null, entry: 'Never push to main' });
+});
