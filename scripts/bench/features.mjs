@@ -8,7 +8,7 @@ export const newText = (round) => `${sentence(1e6 + round)} By ${process.pid} at
 
 /**
  * What is timed, through each door that has it. `input` gives a round's input to the library's `operation`; `cli` and
- * `mcp` turn that into a command's arguments and a tool call.
+ * `mcp` turn that into a command's arguments and a tool call. After one that `unsettles` the index, the next waits for it.
  */
 export const FEATURES = {
   'is-active': {
@@ -32,12 +32,14 @@ export const FEATURES = {
   },
   resolve: {
     operation: 'mark',
+    unsettles: true,
     input: (brain, round) => ({ ...activeEntry(brain, round), status: 'resolved', reason: 'Done' }),
     cli: ({ file, entry, reason }) => ['resolution', 'resolve', file, entry, reason],
     mcp: (input) => ['mark', input],
   },
   learn: {
     operation: 'learn',
+    unsettles: true,
     input: (_, round) => ({ file: 'lessons', text: newText(round), public: true }),
     cli: ({ file, text }) => ['memory', 'learn', file, text, '--public'],
     mcp: (input) => ['learn', input],

@@ -2,6 +2,7 @@ import { FEATURES } from './features.mjs';
 import { connect } from './mcp-client.mjs';
 import { lastPeak, takeTurns, VANT, WITH_PEAK } from './measure.mjs';
 import { seedGraph } from './peers.mjs';
+import { settled } from './settle.mjs';
 
 /** The server's start and each tool, against the reference memory server with the same entries where it has the tool. */
 export async function mcp({ brains, peers, scratch, rounds, record }) {
@@ -18,7 +19,7 @@ export async function mcp({ brains, peers, scratch, rounds, record }) {
     await clients.pop().close();
     record({ ...about, feature: 'start', ours, baseline });
 
-    for (const [feature, { input, mcp: callOf }] of Object.entries(FEATURES).filter(([, { mcp }]) => mcp)) {
+    for (const [feature, { input, mcp: callOf, unsettles }] of Object.entries(FEATURES).filter(([, { mcp }]) => mcp)) {
       const own = await connect({ ...server, args: [...WITH_PEAK, ...server.args] });
       const peer = graph[feature] && (await connect(graph.server));
       const contenders = { ours: (round) => own.call(...callOf(input(brain, round))) };
@@ -26,6 +27,7 @@ export async function mcp({ brains, peers, scratch, rounds, record }) {
       const times = await takeTurns(contenders, rounds * 3, 5);
       await Promise.all([own.close(), peer?.close()]);
       record({ ...about, feature, ...times, peak: lastPeak() });
+      if (unsettles) settled(brain);
     }
   }
 }

@@ -34,6 +34,8 @@ export async function other({ scratch, rounds, record }) {
     for (const feature of ['wake', 'search', 'learn']) {
       await time(`${feature}, after a hand edit`, editByHand, command(feature));
     }
+    const markEachFile = (round) => Array.from({ length: 10 }, (_, file) => command('resolve')(10 * round + file));
+    await time('learn, after a mark in each file', markEachFile, command('learn'));
     const stage = (round) => editByHand(round) ?? git(dir, 'add', 'lessons.md');
     await time('git commit, with the hook', stage, () => git(dir, 'commit', '--quiet', '--message=edit'));
     await time('check', undefined, () => vant(home, 'check'));
