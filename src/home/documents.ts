@@ -9,9 +9,8 @@ import type { Side } from '../model/page/page.js';
 import { Derived } from './derived.js';
 import type { View } from './view.js';
 
-export const entriesOf = new Derived<readonly Entry[]>('entries');
-
-export const documents = perObject((_: readonly Entry[]) => new Map<string, Document>());
+const entriesOf = new Derived<readonly Entry[]>('entries');
+const documents = perObject((_: readonly Entry[]) => new Map<string, Document>());
 
 /** Lets the next read of a file that was just written skip its parse. */
 export function noteDocument(repository: Repository, document: Document): void {

@@ -1,5 +1,4 @@
 import { groupBy, perObject, remember } from '../../base/memo.js';
-import { quickHash } from '../../base/text.js';
 import type { Document } from '../document/document.js';
 import { withKey } from '../document/document.js';
 import type { Entry } from '../document/entry.js';
@@ -10,7 +9,7 @@ import { contextOf, leadInOf, withHeld } from '../document/outline.js';
 import { hashOfHeld } from '../ledger/binding.js';
 import type { Page, Place, Side } from '../page/page.js';
 import { records } from '../page/page.js';
-import { FOUR, idFrom, idOfRecord, idPrefixOf, LENGTH, mayGiveId, spell } from './id-spelling.js';
+import { idFrom, idOfRecord, idPrefixOf, inFourSymbols, mayGiveId, PLAIN_LENGTH } from './id-spelling.js';
 
 // Which entry has which id. `id-spelling.ts` says what an id looks like.
 
@@ -40,7 +39,7 @@ function endingsOf(document: Document, twins: number[]): Map<number, string> {
       .join('\n');
   return new Map(
     [...groupBy(twins, surroundings)].flatMap(([seed, same]) =>
-      same.map((index, number) => [index, `-${spell(quickHash(`${number}/${same.length}\n${seed}`), FOUR)}`] as const),
+      same.map((index, number) => [index, `-${inFourSymbols(`${number}/${same.length}\n${seed}`)}`] as const),
     ),
   );
 }
@@ -88,9 +87,9 @@ function withPlainId(scope: Scope, document: Document, id: string): number[] {
 export function placesWithId(page: Page, id: string): Place[] {
   const { scope, document } = page;
   if (!id.startsWith(idPrefixOf(scope, document.path))) return [];
-  const twins = withPlainId(scope, document, id.slice(0, LENGTH));
-  const endings = id.length > LENGTH && endingsOf(document, twins);
-  const indexes = twins.filter((index) => !endings || endings.get(index) === id.slice(LENGTH));
+  const twins = withPlainId(scope, document, id.slice(0, PLAIN_LENGTH));
+  const endings = id.length > PLAIN_LENGTH && endingsOf(document, twins);
+  const indexes = twins.filter((index) => !endings || endings.get(index) === id.slice(PLAIN_LENGTH));
   if (indexes.length > 0) return indexes.map((index) => ({ page, index }));
   return records([page], (mark) => idOfRecord(scope, mark) === id).slice(0, 1);
 }
@@ -100,6 +99,6 @@ export function distinctIds(places: Place[]): string[] {
   return places.map((place) => {
     const twins = places.flatMap(({ page, index }) => (page === place.page ? (index ?? []) : []));
     if (place.mark || twins.length < 2) return idAt(place);
-    return idAt(place).slice(0, LENGTH) + endingsOf(place.page.document, twins).get(place.index);
+    return idAt(place).slice(0, PLAIN_LENGTH) + endingsOf(place.page.document, twins).get(place.index);
   });
 }

@@ -8,14 +8,12 @@ import type { Mark } from '../ledger/ledger.js';
 // vowel, so that it looks like no commit, stamp or word.
 
 const LETTERS = 'ghjkmnpqrstvwxz';
-
 const DIGITS = '23456789';
-
 const SYMBOLS = `bcdf${LETTERS}${DIGITS}`;
-
 const ID = new RegExp(`^[${LETTERS}][${DIGITS}][${SYMBOLS}]{7}(?:-[${SYMBOLS}]{4})?$`);
 
-export const LENGTH = 9;
+/** Of an id that has no ending. */
+export const PLAIN_LENGTH = 9;
 
 /** An id as it was typed or pasted, without the brackets that Vant prints around it. */
 export const cleanId = (given: string): string =>
@@ -26,7 +24,7 @@ export const cleanId = (given: string): string =>
 
 export const isEntryId = (given: string): boolean => given.length < 30 && ID.test(cleanId(given));
 
-export function spell(hash: number, alphabets: string[]): string {
+function spell(hash: number, alphabets: string[]): string {
   let rest = hash;
   let spelt = '';
   for (const alphabet of alphabets) {
@@ -36,8 +34,10 @@ export function spell(hash: number, alphabets: string[]): string {
   return spelt;
 }
 
-export const FOUR = [SYMBOLS, SYMBOLS, SYMBOLS, SYMBOLS];
+const FOUR = [SYMBOLS, SYMBOLS, SYMBOLS, SYMBOLS];
 const THREE = FOUR.slice(1);
+
+export const inFourSymbols = (text: string): string => spell(quickHash(text), FOUR);
 
 /** How the id of every entry of this file begins. */
 export const idPrefixOf = (scope: Scope, path: string): string =>
@@ -52,7 +52,7 @@ const seedOf = (scope: Scope, path: string, parts: string[]) => [
   ...parts.map((part) => (UNTIDY.test(part) ? normalized(oneLine(part), 'NFC') : part)),
 ];
 
-const middleOf = (seed: string[]) => spell(quickHash(seed.join('\n')), FOUR);
+const middleOf = (seed: string[]) => inFourSymbols(seed.join('\n'));
 
 /** Two hashes of 32 bits, over the parts in either order, fill the seven characters. */
 export function idFrom(scope: Scope, path: string, parts: string[]): string {

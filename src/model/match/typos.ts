@@ -26,4 +26,4 @@ export function editDistance(a: string, b: string, most: number): number {
 
 export const numbersOf = (text: string): string[] => text.match(/\d+(?:[.,]\d+)*/g) ?? [];
 
-export const sameNumbers = (a: string, b: string) => numbersOf(a).join(' ') === numbersOf(b).join(' ');
+export const sameNumbers = (a: string, b: string): boolean => numbersOf(a).join(' ') === numbersOf(b).join(' ');

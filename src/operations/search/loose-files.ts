@@ -39,9 +39,10 @@ export function whenToPack(brain: Brain, packed: Packed, surveys: readonly Surve
   if (brain.context.grant.write.length > 0) return [];
 
   // Even one small loose file costs every reader the code that parses and judges it, so a small scope is kept packed.
+  const hasSettled = (scope: Scope) => packed.behind.includes(scope) && settled.some((file) => file.scope === scope);
+  // A folder that is no repository yet has nowhere to keep a pack.
   const small = surveys.filter(
-    ({ scope, items }) =>
-      items.size <= QUICK_TO_PACK && packed.behind.includes(scope) && settled.some((file) => file.scope === scope),
+    ({ scope, items }) => items.size <= QUICK_TO_PACK && hasSettled(scope) && brain.repositories[scope].head().exists,
   );
   const areTiny = small.every(({ files }) => sum(files.map(({ size }) => size)) <= TINY);
   return small.length === 0 || (wait && areTiny) ? small.map(({ scope }) => scope) : 'soon';
