@@ -2,6 +2,7 @@ import { compareText } from '../../base/text.js';
 import { redact } from '../check/secrets.js';
 import { keyOf } from '../document/key.js';
 import { keepingStructure } from './gaps.js';
+import type { Span } from './parts.js';
 import { Phrase } from './phrase.js';
 import { lettersOf, wordsOf } from './spellings.js';
 
@@ -26,8 +27,14 @@ export interface Target {
   to?: string;
 }
 
-/** By a key that is the same for all spellings of a target, the target as it was spelled where it was found. */
-export type Hits = Map<string, Target>;
+/** A target as it was spelled where it was found. */
+export interface Hit extends Target {
+  /** Where in `text` its words are, if other things stand between them. */
+  parts?: Span[];
+}
+
+/** By a key that is the same for all spellings of a target. */
+export type Hits = Map<string, Hit>;
 
 const markerFor = (match: string) => keepingStructure(match, MARKER);
 
@@ -156,7 +163,7 @@ export class Eraser {
   /** The id that a mark has from now on. */
   stamp(id: string): string {
     const to = this.stamps.get(id);
-    return to && this.hit('stamp', id, id, to) ? to : id;
+    return to && this.hit('stamp', id, id, { to }) ? to : id;
   }
 
   isTrace(token: string): boolean {
@@ -170,14 +177,14 @@ export class Eraser {
 
   private replace(kind: 'text' | 'quote', text: string, by: (match: string) => string): string {
     const step = (rest: string, phrase: Phrase) =>
-      phrase.replace(rest, (match) => this.hit(kind, phrase.key, match) && by(match));
+      phrase.replace(rest, by, (match, parts) => this.hit(kind, phrase.key, match, parts.length > 1 ? { parts } : {}));
     return this.phrases[kind].reduce(step, text);
   }
 
   /** Notes a hit, and gives its key. */
-  private hit(kind: Target['kind'], known: string, text: string, to?: string): string {
+  private hit(kind: Target['kind'], known: string, text: string, more?: Pick<Hit, 'to' | 'parts'>): string {
     const key = `${kind} ${known}`;
-    if (!this.hits.has(key)) this.hits.set(key, { kind, text, to });
+    if (!this.hits.has(key)) this.hits.set(key, { kind, text, ...more });
     return key;
   }
 }

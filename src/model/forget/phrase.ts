@@ -1,5 +1,6 @@
 import { remember } from '../../base/memo.js';
 import { GAP_STEP, MARKUP_GAP } from './gaps.js';
+import { growParts, joinParts, type Span, visibleParts, WITHIN_WORD } from './parts.js';
 import { lettersOf, patternOf, plainOf, splitLetters, WORD, wordsOf } from './spellings.js';
 import { standsApart, wordAround } from './word-edges.js';
 
@@ -12,8 +13,6 @@ const PIECE_LETTERS = 30;
 /** Subjects and stamps are cut to this length or less. */
 const LONGEST_CUT = 200;
 const SHORTEST_CUT = 4;
-
-type Span = [start: number, end: number];
 
 /** Gives what is to stand in the place of a match. */
 export type Replacer = (match: string) => string;
@@ -37,13 +36,9 @@ export class Phrase {
     this.letters = plain.join('');
     for (const letters of plain.map(splitLetters)) {
       for (let at = 0; at < letters.length; at += PIECE_LETTERS) {
-        this.pieces.push({
-          source: letters
-            .slice(at, at + PIECE_LETTERS)
-            .map(patternOf)
-            .join(''),
-          isAfterGap: at === 0,
-        });
+        const patterns = letters.slice(at, at + PIECE_LETTERS).map(patternOf);
+        const isAfterGap = at === 0;
+        this.pieces.push({ source: (isAfterGap ? patterns : ['', ...patterns]).join(`${WITHIN_WORD}?`), isAfterGap });
       }
     }
     this.head = new RegExp(this.pieces.shift()?.source ?? '', 'giu');
@@ -53,10 +48,16 @@ export class Phrase {
     return this.words.length > 0 && this.find(text, 0) !== undefined;
   }
 
-  replace(text: string, replacer: Replacer): string {
+  /** `replacer` is given each part of a match. `onMatch` is given all of it, with where its parts lie in that. */
+  replace(text: string, replacer: Replacer, onMatch: (match: string, parts: Span[]) => void): string {
     let [replaced, done] = ['', 0];
     for (let found = this.find(text, 0); found; found = this.find(text, done)) {
-      for (const [start, end] of found) {
+      const [first] = found[0] as Span;
+      onMatch(
+        text.slice(first, found.at(-1)?.[1]),
+        found.map(([start, end]) => [start - first, end - first]),
+      );
+      for (const [start, end] of visibleParts(text, found)) {
         replaced += text.slice(done, start) + replacer(text.slice(start, end));
         done = end;
       }
@@ -64,14 +65,14 @@ export class Phrase {
     return replaced + text.slice(done);
   }
 
-  /** The next match. It is in several parts where a link's address or a tag stands between two of its words. */
+  /** The parts of the next match. */
   private find(text: string, from: number): Span[] | undefined {
     const { head } = this;
     head.lastIndex = from;
     for (let match = head.exec(text); match; match = head.exec(text)) {
       const spans = this.withRest(text, [match.index, head.lastIndex]);
       const [start, end = 0] = [match.index, spans?.at(-1)?.[1]];
-      if (spans && this.isSpeltAs(spans.map((span) => text.slice(...span)).join(' '))) {
+      if (spans && this.isSpeltAs(joinParts(text, spans))) {
         if (standsApart(this.key, text, start, end)) return spans;
         // The keys of a ledger or a trailer are nobody's words.
         const [from, to] = wordAround(text, start, end);
@@ -93,6 +94,7 @@ export class Phrase {
       return at >= 0 && pattern.test(text) ? pattern.lastIndex : -1;
     };
     const spans = [first];
+    growParts(spans, text, ...first);
     for (const piece of this.pieces) {
       const pattern = remember(this.patterns, piece.source, () => new RegExp(piece.source, 'iuy'));
       const last = spans.at(-1) as Span;
@@ -103,13 +105,14 @@ export class Phrase {
         end = after(pattern, at);
       }
       if (end >= 0) {
-        last[1] = end;
+        growParts(spans, text, at, end);
         continue;
       }
       const start = piece.isAfterGap ? after(MARKUP_GAP, last[1]) : -1;
       end = after(pattern, start);
       if (end < 0) return undefined;
       spans.push([start, end]);
+      growParts(spans, text, start, end);
     }
     return spans;
   }

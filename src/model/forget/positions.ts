@@ -22,6 +22,8 @@ const positionSchema = once(() => {
     /** In the part's `readingOf…`. */
     start: offset,
     end: offset,
+    /** Counted from `start`, and only where the target stands in several parts. */
+    parts: z.optional(z.array(z.tuple([offset, offset]))),
     to: z.optional(z.string().check(z.regex(/^[0-9a-f]{6}$/))),
   });
 });

@@ -7,7 +7,7 @@ import type { Editor } from '../../git/rewrite/rewrite-tree.js';
 import { assertNotCancelled, type Context } from '../../home/context.js';
 import { FileEraser, mapText } from '../../model/forget/erase-file.js';
 import { eraseMessage } from '../../model/forget/erase-message.js';
-import { Eraser, type Target } from '../../model/forget/eraser.js';
+import { Eraser, type Hit, type Target } from '../../model/forget/eraser.js';
 import { type Position, readRecord } from '../../model/forget/positions.js';
 import { readTrailers } from '../../model/history/commit-message.js';
 import { makeId } from '../../model/ledger/stamp.js';
@@ -66,7 +66,7 @@ export async function erase(
   }
 }
 
-function editorFor(eraser: Eraser, told: Set<string>, beforeFile: () => void): Editor<Target> {
+function editorFor(eraser: Eraser, told: Set<string>, beforeFile: () => void): Editor<Hit> {
   const files = new FileEraser(eraser);
   const newHits = () => {
     eraser.hits = new Map();

@@ -2,7 +2,8 @@ import { groupBy } from '../../base/memo.js';
 import type { Graph, Node } from '../../git/rewrite/graph.js';
 import type { RawObjects } from '../../git/rewrite/raw-objects.js';
 import { textOfFile } from '../../model/forget/erase-file.js';
-import type { Target } from '../../model/forget/eraser.js';
+import type { Hit, Target } from '../../model/forget/eraser.js';
+import { joinParts } from '../../model/forget/parts.js';
 import { type Position, readingOfFile, readingOfMessage } from '../../model/forget/positions.js';
 
 /** Gives the reading of each part of a commit, or `undefined` past the last one. */
@@ -19,15 +20,15 @@ function partsOf(objects: RawObjects, node: Node): (part: number) => Promise<str
 }
 
 /** Where each target stands in the commits that are the first to hold it. */
-export async function positionsOf(objects: RawObjects, firstHits: [Node, string, Target][]): Promise<Position[]> {
+export async function positionsOf(objects: RawObjects, firstHits: [Node, string, Hit][]): Promise<Position[]> {
   const positions: Position[] = [];
   for (const [node, hits] of groupBy(firstHits, ([one]) => one)) {
     const read = partsOf(objects, node);
-    for (const [, , { kind, text, to }] of hits) {
+    for (const [, , { kind, text, parts, to }] of hits) {
       for (let part = 0, reading = await read(0); reading !== undefined; reading = await read(++part)) {
         const start = reading.indexOf(text);
         if (start < 0) continue;
-        positions.push({ kind, commit: node.outline, part, start, end: start + text.length, to });
+        positions.push({ kind, commit: node.outline, part, start, end: start + text.length, parts, to });
         break;
       }
     }
@@ -54,9 +55,9 @@ export async function targetsAt(
     if (!node) continue;
     found.sources.push(node.oid);
     const read = partsOf(objects, node);
-    for (const { kind, part, start, end, to } of inCommit) {
+    for (const { kind, part, start, end, parts, to } of inCommit) {
       const text = (await read(part))?.slice(start, end);
-      if (text) found.targets.push({ kind, text, to });
+      if (text) found.targets.push({ kind, text: parts ? joinParts(text, parts) : text, to });
     }
   }
   return found;

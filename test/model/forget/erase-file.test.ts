@@ -25,6 +25,7 @@ test.each([
   ['Meta', 'metadata, METADATA, gametag, Metaxas'],
   ['ticket 123', 'ticket 1234, ticket1234'],
   ['Git', 'GitHub, git2'],
+  ['42', '4*2'],
   ['Jose', 'Joséphine, Jose\u0301phine'],
   ['Jose', 'Jos\\u00fc, Jos%C3%BC'],
   ['мой', 'мои'],
@@ -35,6 +36,8 @@ test.each([
 test.each([
   ['Meta', "Meta's meta_key, MetaClient, useMeta, meta2027", "#'s #_key, #Client, use#, #2027"],
   ['Meta', 'a\\nMeta, a%20Meta, Meta社', 'a\\n#, a%20#, #社'],
+  ['Maria', '**M**aria, Ma\u00adri\u200ba, M*ar*ia', '**#**#, #, #*#*#'],
+  ['a'.repeat(31), `${'a'.repeat(30)}\u00ada`, '#'],
   ['hunter2000', 'mysql -phunter2000', 'mysql -p#'],
   ['김철수', '김철수는', '#는'],
   ['José', 'Jose, JOSÉ, Jose\u0301, Jos\\u00e9, Jos%C3%A9', '#, #, #, #, #'],

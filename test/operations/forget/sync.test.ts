@@ -65,6 +65,27 @@ describe('after a forget', () => {
     await expectInStep(it, [it.ann, it.bob], [...USUAL, '**(forgotten)** (forgotten)']);
   });
 
+  test.each([
+    ['a link', '[Quokka](https://example.com) Partners', '[(forgotten)](https://example.com) (forgotten)'],
+    ['a tag', '<b>Quokka</b> Partners', '<b>(forgotten)</b> (forgotten)'],
+    ['emphasis within a word', '*Q*uokka Partners', '*(forgotten)*(forgotten)'],
+    ['soft hyphens', 'Quok\u00adka Part\u00adners', '(forgotten)'],
+  ])('a clone erases the same words where the name first stood with %s in it', async (_, written, erased) => {
+    const { team, world, ann, bob } = await shared();
+    await ann.learn(`Ask ${written} first`);
+    await ann.sync();
+    await bob.sync();
+    await bob.learn('A quokka is no client, but Quokka Partners is');
+    await ann.call('forget', { text: 'Quokka Partners', yes: true });
+    for (const member of [ann, bob, ann]) await member.sync();
+
+    expectGone(world, [team.remote, ann.home, bob.home], /partners|ners first/i);
+    for (const member of [ann, bob]) {
+      expect(member.read('lessons.md')).toContain(`Ask ${erased} first`);
+      expect(await textsOf(member)).toContain('A quokka is no client, but (forgotten) is');
+    }
+  });
+
   test("the work of whoever pushed since is taken in, and the remote's other branches and tags are replaced", async () => {
     const it = await shared();
     const { team, ann, bob } = it;
