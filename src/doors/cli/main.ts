@@ -9,7 +9,7 @@ import { excerpt } from '../../model/check/secrets.js';
 import { loadOperation } from '../../operations/index.js';
 import type { AnyOperation } from '../../pipeline/define.js';
 import { readEnvironment } from '../environment.js';
-import { commandsFor, GROUPS } from './catalog.js';
+import { COMMANDS, commandsFor, GROUPS } from './catalog.js';
 import type { Command, Given } from './command.js';
 import { GLOBAL_OPTIONS, inputOf, optionsOf } from './options.js';
 import { printResult } from './output.js';
@@ -31,8 +31,7 @@ export interface Outcome {
 }
 
 export async function main(given: string[]): Promise<Outcome> {
-  // commander's own `help` command looks at one word only.
-  const argv = given[0] === 'help' && given.length > 2 ? [...given.slice(1), '--help'] : given;
+  const argv = withHelpSpeltOut(given);
   let outcome: Outcome = { exitCode: 0 };
   const program = await buildProgram(argv, async (...call) => {
     outcome = await execute(...call);
@@ -43,6 +42,14 @@ export async function main(given: string[]): Promise<Outcome> {
   } catch (thrown) {
     return { exitCode: report(thrown, argv) };
   }
+}
+
+/** commander's `help` looks at one word only, and for a mistyped command it prints the general help and no error. */
+function withHelpSpeltOut(given: string[]): string[] {
+  const argv = given[0] === 'help' && given.length > 1 ? [...given.slice(1), '--help'] : given;
+  const [word = '-'] = argv;
+  const isMistyped = word !== 'help' && !word.startsWith('-') && commandsFor(word) === COMMANDS;
+  return isMistyped ? argv.filter((arg) => arg !== '--help' && arg !== '-h') : argv;
 }
 
 function report(thrown: unknown, argv: string[]): number {

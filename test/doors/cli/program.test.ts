@@ -102,6 +102,11 @@ test('help takes a command of two words', () => {
   expect(new World().ok(['help', 'memory', 'move'])).toContain('vant memory move k7m2xqptd');
 });
 
+test.each(['lern --help', 'help lern'])('`vant %s` names the command that was meant', (call) => {
+  const { status, stderr } = new World().exec('node', [BIN, ...call.split(' ')]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Did you mean learn?')]);
+});
+
 test('the example in each help is a right call', async () => {
   const world = startedWorld(FEARS);
   // These two name a remote host, and git's placeholders.
