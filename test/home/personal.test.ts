@@ -69,6 +69,21 @@ test("the spec's commands reach a personal entry by its words once they are told
   expect((await app.call('standing', personal)).status).toBe('active');
 });
 
+test('its marks are listed, counted and evicted only when it is asked for', async () => {
+  const { app, id } = await twoProjects();
+  const personal = { type: 'personal' };
+  await app.call('mark', { id, status: 'resolved', ttl: '1h' });
+  expect(await app.call('list')).toEqual([]);
+  expect(await app.call('list', personal)).toMatchObject([{ scope: 'personal', entryId: id }]);
+  expect(await app.call('deltas', { file: 'lessons', ...personal })).toMatchObject([{ scope: 'personal' }]);
+  expect(await app.call('summary', personal)).toMatchObject({ resolved: 1 });
+
+  const later = { now: Date.parse('2099-01-01') };
+  expect(await app.call('evict', {}, later)).toEqual([]);
+  expect(await app.call('evict', personal, later)).toMatchObject([{ entryId: id }]);
+  expect(await app.call('list', personal)).toEqual([]);
+});
+
 test("a named home, and the spec's calls, stay in their own brain", async () => {
   const { app, id, tip } = await twoProjects();
   const { home } = await app.call('home');

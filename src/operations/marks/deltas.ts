@@ -6,7 +6,7 @@ import { noteCutOff, trailOf } from '../../history/trail.js';
 import { uncommittedRenames } from '../../history/uncommitted.js';
 import type { Brain } from '../../home/brain.js';
 import { NO_FILES, pathFor, View, viewsOf, withLedger } from '../../home/view.js';
-import { fileKey, type Scope } from '../../model/document/file-names.js';
+import { ALL_SCOPES, fileKey, type Scope } from '../../model/document/file-names.js';
 import { newDeltas } from '../../model/history/differences.js';
 import { type Delta, identityOfDelta } from '../../model/ledger/ledger.js';
 import { interleave } from '../../model/merge/interleave.js';
@@ -21,7 +21,7 @@ export interface TrailDelta extends Delta {
 
 export default defineOperation({
   summary: "Show a file's last changes of status, oldest first",
-  input: { file: field.file('the file'), limit: field.count('at most this many'), type: field.type() },
+  input: { file: field.file('the file'), limit: field.count('at most this many'), type: field.type(ALL_SCOPES) },
   access: { read: 'any' },
 
   async run({ brain }, { file, limit = 20, type }): Promise<TrailDelta[]> {

@@ -1,5 +1,6 @@
 import { count } from '../../base/text.js';
 import { NO_FILES, viewsOf } from '../../home/view.js';
+import { ALL_SCOPES } from '../../model/document/file-names.js';
 import type { Ledger, Mark } from '../../model/ledger/ledger.js';
 import { isExpired, markAsOf, replaceMarks } from '../../model/ledger/ledger.js';
 import { defineOperation } from '../../pipeline/define.js';
@@ -10,7 +11,7 @@ import { describeResolution, resolutionOf } from './resolution.js';
 
 export default defineOperation({
   summary: 'Drop the marks that have expired, and their stamps',
-  input: { dryRun: field.dryRun(), type: field.type() },
+  input: { dryRun: field.dryRun(), type: field.type(ALL_SCOPES) },
   access: { write: 'any' },
 
   async run({ brain, context }, { dryRun, type }): Promise<Resolution[]> {

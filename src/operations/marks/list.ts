@@ -1,5 +1,5 @@
 import { NO_FILES, pathFor, viewsOf } from '../../home/view.js';
-import { fileKey } from '../../model/document/file-names.js';
+import { ALL_SCOPES, fileKey } from '../../model/document/file-names.js';
 import { fileKeyOf, STATUSES } from '../../model/ledger/ledger.js';
 import { defineOperation } from '../../pipeline/define.js';
 import { field, optional } from '../../pipeline/fields.js';
@@ -14,7 +14,7 @@ export default defineOperation({
     ),
     file: optional(field.file('those of this file')),
     at: field.at(),
-    type: field.type(),
+    type: field.type(ALL_SCOPES),
   },
   access: { read: 'any' },
 

@@ -1,4 +1,5 @@
 import { NO_FILES, viewsOf } from '../../home/view.js';
+import { ALL_SCOPES } from '../../model/document/file-names.js';
 import type { MarkStatus } from '../../model/ledger/ledger.js';
 import { isExpired, MARK_STATUSES, markAsOf } from '../../model/ledger/ledger.js';
 import { defineOperation } from '../../pipeline/define.js';
@@ -15,7 +16,7 @@ export interface MarkCounts extends Record<MarkStatus, number> {
 
 export default defineOperation({
   summary: 'Count the marks and the recent deltas',
-  input: { at: field.at(), type: field.type() },
+  input: { at: field.at(), type: field.type(ALL_SCOPES) },
   access: { read: 'any' },
 
   async run({ brain }, { type }): Promise<MarkCounts> {
