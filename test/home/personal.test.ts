@@ -69,6 +69,14 @@ test("the spec's commands reach a personal entry by its words once they are told
   expect((await app.call('standing', personal)).status).toBe('active');
 });
 
+test('words that may restate a personal entry are not recorded in public', async () => {
+  const { all, app } = await twoProjects();
+  await app.learn('CI checks the indent', { public: true });
+  const marked = await app.call('mark', { file: 'lessons', entry: 'my kidney treatment slot', status: 'deprecated' });
+  expect(marked.scope).toBe('private');
+  expect(all.objectsOf(await app.scope('public'))).not.toContain('kidney');
+});
+
 test('its marks are listed, counted and evicted only when it is asked for', async () => {
   const { app, id } = await twoProjects();
   const personal = { type: 'personal' };

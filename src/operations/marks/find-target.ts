@@ -3,7 +3,7 @@ import { VantError } from '../../base/errors.js';
 import type { Brain } from '../../home/brain.js';
 import { fileNotFound } from '../../home/file-list.js';
 import { allPages } from '../../home/pages.js';
-import { ALL_ITEMS, viewsOf } from '../../home/view.js';
+import { ALL_ITEMS, pathFor, viewsOf } from '../../home/view.js';
 import { excerpt } from '../../model/check/secrets.js';
 import type { Entry } from '../../model/document/entry.js';
 import { ALL_SCOPES, type Scope } from '../../model/document/file-names.js';
@@ -38,8 +38,10 @@ export async function findTarget(brain: Brain, name: EntryName, strict: boolean 
 
   await assertNearNoEntry(brain, found);
   if (strict) throw noSuchEntry(pages, found.words);
-  // A text that is in neither file may put a private entry in other words, so it stays out of the public ledger.
-  return [found, hasFile('private') ? 'private' : required];
+  // A text that is in no file may put a private or personal entry in other words, so it stays out of the public ledger.
+  const hasPersonalFile = () => views.some(({ scope, paths }) => scope === 'personal' && pathFor(paths, file));
+  const mayBeOwn = hasFile('private') || (required === 'public' && !name.type && hasPersonalFile());
+  return [found, mayBeOwn ? 'private' : required];
 }
 
 /** A file in the public folder that git ignores is not public, so neither is a mark on it. */
