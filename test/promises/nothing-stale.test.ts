@@ -41,6 +41,18 @@ test('a line that a person wrote in another file, and a task that was resolved t
   expect(await brain.served()).toEqual(['Write tests', 'Ship']);
 });
 
+test('a rejection reaches a line that a person wrote, between files that are about no one subject', async () => {
+  const line = '- Indent with tabs.\n';
+  const files = ['CLAUDE', 'AGENTS', 'preferences', 'api/CLAUDE', 'makefiles'];
+  const brain = await brainWith(Object.fromEntries(files.map((file) => [`${file}.md`, line])));
+  const serving = async () => (await brain.call('entries')).map(({ file }) => file).sort();
+  await brain.call('mark', { file: 'makefiles', entry: 'tabs', status: 'rejected' });
+  expect(await serving()).toEqual(['AGENTS', 'CLAUDE', 'api/CLAUDE', 'preferences']);
+  const { entries } = await brain.call('mark', { file: 'CLAUDE', entry: 'tabs', status: 'rejected' });
+  expect(entries.map(({ file }) => file).sort()).toEqual(['AGENTS', 'CLAUDE', 'preferences']);
+  expect(await serving()).toEqual(['api/CLAUDE']);
+});
+
 test('a mark that expires gives way to the one that it replaced, also after evict', async () => {
   const brain = await notes('- Use yarn\n');
   await brain.reject('Use yarn', { reason: 'too slow' });

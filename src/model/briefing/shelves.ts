@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/memo.js';
 import { compareText } from '../../base/text.js';
 import { firstDate } from '../document/entry.js';
-import { CORE_NAMES, fileKey } from '../document/file-names.js';
+import { CORE_NAMES, fileKey, INDEX_NAME } from '../document/file-names.js';
 import type { Page } from '../page/page.js';
 import type { Today } from './today.js';
 import { learnedOn } from './units.js';
@@ -26,8 +26,6 @@ export interface ShelvedFile extends Source {
   weight: number;
 }
 
-/** The names under which agent hosts keep what is to be read at the start of every session. */
-const INDEX = /^(?:memory|index|memory[-_]index|agents|claude|gemini|active[-_]?context)$/;
 const CORE =
   /^(?:identity|goals|lessons|errors|preferences|learnings|decisions|conventions|rules|soul|user)$|^(?:user_|feedback[-_])/;
 const ARCHIVE = /(?:^|\/)_?(?:archived?|archives|old|templates?)(?:\/|$)|[-_]template$/;
@@ -41,7 +39,7 @@ const DAY_BEFORE = 0.4;
 function shelfOf(key: string): Shelf {
   const base = key.slice(key.lastIndexOf('/') + 1);
   if (ARCHIVE.test(key)) return 'archive';
-  if (INDEX.test(base) && (base !== 'index' || base === key)) return 'index';
+  if (INDEX_NAME.test(base) && (base !== 'index' || base === key)) return 'index';
   if (firstDate(base) && !/(?:^|\/)(?:adrs?|decisions)\//.test(key)) return 'daily';
   return CORE.test(base) ? 'core' : 'topic';
 }

@@ -23,6 +23,8 @@ export const LEDGER_PATH = '.resolution.json';
 export const ALLOWED_SECRETS_PATH = '.vant-allow';
 export const SUCCESSION_PATH = '_succession.json';
 export const CORE_NAMES = ['identity', 'goals', 'lessons', 'errors', 'preferences'];
+/** The names under which agent hosts keep what is to be read at the start of every session. */
+export const INDEX_NAME = /^(?:memory|index|memory[-_]index|agents|claude|gemini|active[-_]?context)$/;
 
 export const sizeLimit = (path: string): number => (path === LEDGER_PATH ? LIMITS.ledgerBytes : LIMITS.fileBytes);
 

@@ -1,13 +1,14 @@
 import { attempt, VantError } from '../../base/errors.js';
 import { groupBy } from '../../base/memo.js';
 import type { Document } from '../document/document.js';
-import { splitDate } from '../document/entry.js';
 import { fileKey } from '../document/file-names.js';
 import { isOnlyDate, keyOf } from '../document/key.js';
 import { subjectOfEntry } from '../document/outline.js';
+import type { Status } from '../ledger/ledger.js';
 import { alreadyKnown } from '../match/duplicates.js';
 import { differInCode, factKey, mayShareSubject } from '../match/same-fact.js';
 import { type EntryPlace, entryAt, type Page, type Side, subjectAt, textAt } from '../page/page.js';
+import { isLearned, reachesOtherFiles, standsAlone } from '../page/repeats.js';
 
 /** What the whole brain held before an import, for asking about many entries. */
 export class KnownFacts {
@@ -41,13 +42,22 @@ export class KnownFacts {
     return known instanceof VantError ? known : undefined;
   }
 
-  /** An active entry that a mark on this one would retire too: a learned one, or one in the other scope's namesake. */
-  hiddenByMarkOn({ scope, document }: Pick<Side, 'scope' | 'document'>, index: number): EntryPlace | undefined {
+  /** An active entry that a mark on this one would retire too, or would contradict because it was learned here. */
+  hiddenByMarkOn(
+    { scope, document }: Pick<Side, 'scope' | 'document'>,
+    index: number,
+    status: Status,
+  ): EntryPlace | undefined {
     const { key, text, level } = entryAt({ document }, index);
     if (level || isOnlyDate(key)) return undefined;
     return this.places.get(factKey(key))?.find((place) => {
       const isNamesake = fileKey(place.page.name) === fileKey(document.path);
-      const isReached = isNamesake ? place.page.scope !== scope : splitDate(textAt(place)).date !== undefined;
+      const entry = entryAt(place.page, place.index);
+      const isReached = isNamesake
+        ? place.page.scope !== scope
+        : isLearned(entry) ||
+          (reachesOtherFiles(status, [scope, place.page.scope]) &&
+            standsAlone(entry, place.page.document, document.path));
       const isSame =
         !differInCode(text, textAt(place)) && mayShareSubject(subjectOfEntry(document, index), subjectAt(place));
       return isReached && isSame && !place.page.retired.has(place.index);

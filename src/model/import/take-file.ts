@@ -108,7 +108,8 @@ function reasonsToLeaveOut(judged: Page, source: Page, before: Page, had: Pairs,
       const reason = twins.every(Boolean) ? retiredBy(twins[0]) : undefined;
       return reason && withId(reason, idOfEntry(before, had.get(index)?.[0] as number));
     }
-    const hidden = source.retired.has(index) && known.hiddenByMarkOn(judged, index);
+    const sourceMark = source.retired.get(index)?.mark;
+    const hidden = sourceMark && known.hiddenByMarkOn(judged, index, sourceMark.status);
     if (hidden) return `the source has retired it, but it is active here as ${describeEntry(showEntry(hidden))}`;
     const verdict = judged.retired.get(index);
     return (

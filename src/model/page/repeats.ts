@@ -3,11 +3,11 @@ import type { Document } from '../document/document.js';
 import type { Entry } from '../document/entry.js';
 import { splitDate } from '../document/entry.js';
 import type { Scope } from '../document/file-names.js';
-import { fileKey } from '../document/file-names.js';
+import { CORE_NAMES, fileKey, INDEX_NAME } from '../document/file-names.js';
 import { isOnlyDate, keyOf } from '../document/key.js';
 import { subjectOfEntry } from '../document/outline.js';
 import { bind } from '../ledger/binding.js';
-import type { Ledger, Mark } from '../ledger/ledger.js';
+import type { Ledger, Mark, Status } from '../ledger/ledger.js';
 import {
   fileKeyOf,
   idOfStamp,
@@ -72,8 +72,20 @@ const wrongOrOutdated = perObject((ledger: Ledger) =>
  * What is wrong is wrong in any file. What is outdated in one may still hold in another, which is about something else.
  * But a personal fact is about the user, whichever file has it.
  */
-const reachesOtherFiles = (record: Mark, scopes: Scope[]) =>
-  lastingStatus(record) === 'rejected' || scopes.includes('personal');
+export const reachesOtherFiles = (status: Status, scopes: Scope[]): boolean =>
+  status === 'rejected' || scopes.includes('personal');
+
+/** A file whose name is no subject, as `CLAUDE` and `preferences` are and `clients/acme` is not. */
+const isGeneral = (file: string) => INDEX_NAME.test(fileKey(file)) || CORE_NAMES.includes(fileKey(file));
+
+export const isLearned = ({ text }: Entry): boolean => splitDate(text).date !== undefined;
+
+/**
+ * Whether an entry says the same as its words do in the file `other`. A learned entry is known to stand alone. A line that
+ * a person wrote may lean on the file that it is in, unless neither file is about one subject.
+ */
+export const standsAlone = (entry: Entry, { path }: Document, other: string): boolean =>
+  isLearned(entry) || (!entry.level && isGeneral(path) && isGeneral(other));
 
 /** The entries of `side` that repeat a fact which is retired elsewhere. `others` are its namesakes in other scopes. */
 export function repeatsOfRetired(
@@ -84,26 +96,23 @@ export function repeatsOfRetired(
   const { document, scope, ledger, copyOf: original } = side;
   const ofOriginal = byFactKey((original ? marksOfFile(ledger, original) : []).flatMap((it) => factsOf(it, scope)));
   const sides = [side, ...others.map((other) => other.side)].filter((one) => wrongOrOutdated(one.ledger).size > 0);
-  const inOtherFiles = (key: string) =>
+  const inOtherFiles = (key: string, entry: Entry) =>
     sides.flatMap((one) =>
       (wrongOrOutdated(one.ledger).get(key) ?? [])
         .filter(
-          (record) => fileKeyOf(record) !== fileKey(document.path) && reachesOtherFiles(record, [scope, one.scope]),
+          (record) =>
+            fileKeyOf(record) !== fileKey(document.path) &&
+            reachesOtherFiles(lastingStatus(record), [scope, one.scope]),
         )
+        .filter(({ file }) => standsAlone(entry, document, file))
         .flatMap((record) => factsOf(record, one.scope)),
     );
 
   const hasFacts = ofOriginal.size > 0 || others.some(({ facts }) => facts.size > 0);
   const verdictOn = (entry: Entry, index: number): Verdict | undefined => {
-    // Only a learned entry is known to stand alone. A line that a person wrote may lean on the file that it is in.
-    const isLearned = sides.length > 0 && splitDate(entry.text).date !== undefined;
-    if ((!hasFacts && !isLearned) || isOnlyDate(entry.key)) return undefined;
+    if ((!hasFacts && sides.length === 0) || isOnlyDate(entry.key)) return undefined;
     const key = factKey(entry.key);
-    const facts = [
-      ...others.map((other) => other.facts.get(key)),
-      ofOriginal.get(key),
-      isLearned ? inOtherFiles(key) : undefined,
-    ];
+    const facts = [...others.map((other) => other.facts.get(key)), ofOriginal.get(key), inOtherFiles(key, entry)];
     for (const fact of facts.flatMap((some) => some ?? [])) {
       const mark = markInForce(fact.record, now);
       // A copy that was retired in favour of the same words leaves those standing.

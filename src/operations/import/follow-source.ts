@@ -44,7 +44,9 @@ export async function followSource(
     earlier ? isFrom([earlier], index) : mayBeItsOwn(index),
   );
   const proven = earlier && missing.length > 0 ? await droppedInGit(file, earlier, page, missing) : [];
-  const onlyHere = proven.filter((index) => !isFrom(inGitToo, index) && !known.hiddenByMarkOn(page, index));
+  const onlyHere = proven.filter(
+    (index) => !isFrom(inGitToo, index) && !known.hiddenByMarkOn(page, index, 'deprecated'),
+  );
   const dropped = holdingNothingElse(page, new Set(onlyHere));
 
   // An entry that two sources have is retired only when both have dropped it.
