@@ -3,7 +3,7 @@ import type { Document } from '../document/document.js';
 import { type Entry, isLineOfParagraph } from '../document/entry.js';
 import { isOnlyDate } from '../document/key.js';
 import { linesOf } from '../document/lines.js';
-import { wholeEntriesIn } from '../document/outline.js';
+import { contextOf, wholeEntriesIn } from '../document/outline.js';
 import { parseDocument } from '../document/parse.js';
 import { withoutEntry } from '../edit/cut.js';
 import { idOfStamp } from '../ledger/ledger.js';
@@ -30,13 +30,28 @@ export function eraseEntries(eraser: Eraser, parsed: Document): Buffer {
 /** Whether all that the entry says is in its code, or in what it holds. */
 export const hasNoWords = ({ kind, key }: Entry): boolean => kind === 'code' || isOnlyDate(key);
 
+/** What an entry is known by: its text, or its code if the text is only a date. */
+export const ownWordsOf = ({ text, key, code }: Entry): string => (code && isOnlyDate(key) ? code : text);
+
+/** The texts of the headings and items that an entry stands under. */
+export const textsAbove = (document: Document, index: number): string[] =>
+  contextOf(document, index).map((at) => (document.entries[at] as Entry).text);
+
+/** Whether the entry is forgotten, wherever it stands or where it stands here. */
+export function isGoneAt(eraser: Eraser, document: Document, index: number): boolean {
+  const entry = document.entries[index] as Entry;
+  return (
+    eraser.isGone(entry.text, entry.key) || eraser.isGoneUnder(ownWordsOf(entry), () => textsAbove(document, index))
+  );
+}
+
 /** The indexes of the entries that are forgotten. */
 export function goneIn(eraser: Eraser, document: Document): Set<number> {
   const { entries } = document;
   const gone = new Set<number>();
   for (let index = entries.length - 1; index >= 0 && eraser.hasEntries; index--) {
     const entry = entries[index] as Entry;
-    if (eraser.isGone(entry.text, entry.key)) gone.add(index);
+    if (isGoneAt(eraser, document, index)) gone.add(index);
     else if ((entry.code || gone.has(index + 1)) && hasNoWords(entry)) {
       const isCodeGone = !entry.code || eraser.isGoneCode(entry.code);
       if (!isCodeGone || !wholeEntriesIn(document, index).every((at) => at === index || gone.has(at))) continue;

@@ -3,7 +3,8 @@ import { hasWords, keyOf } from '../document/key.js';
 import { hashOfName } from '../doubts/checks.js';
 import { type Change, type EntryEvent, readTrailers, TRAILER } from '../history/commit-message.js';
 import { eraseDeltas, eraseValues, traceOfDelta } from './erase-ledger.js';
-import { type Eraser, MARKER } from './eraser.js';
+import { type Eraser, lastingKey, MARKER } from './eraser.js';
+import { Phrase } from './phrase.js';
 import { wordsOf } from './spellings.js';
 
 /** A commit's message without the targets. Vant's trailers stay readable, and tell nothing of an entry that is gone. */
@@ -15,6 +16,7 @@ export function eraseMessage(eraser: Eraser, message: string): string {
   const { kind, ...told } = change;
   const { events, deltas } = told;
   discoverTraces(eraser, change);
+  discoverLongerWordings(eraser, change);
   const erased = {
     ...eraseValues(eraser, { ...told, events: events?.flatMap((event) => withoutGone(eraser, event)) }),
     deltas: deltas && eraseDeltas(eraser, deltas),
@@ -49,6 +51,14 @@ function withoutGone(eraser: Eraser, event: EntryEvent): EntryEvent[] {
   const [isGone, wasGone] = [eraser.isGone(entry), eraser.isGone(was ?? entry)];
   if (isGone) return wasGone ? [] : [{ type: 'removed', file: from, entry: was as string }];
   return wasGone ? [{ type: 'added', file, entry }] : [event];
+}
+
+/** Someone who had not heard of the forget may have added to the entry. Their wording still says all that it said. */
+function discoverLongerWordings(eraser: Eraser, { events = [] }: Change): void {
+  for (const { entry, was } of events) {
+    if (was !== undefined && eraser.isGone(was) && new Phrase(lastingKey(keyOf(was))).isIn(entry))
+      eraser.discover('entry', entry);
+  }
 }
 
 /** A delta holds only the words that its entry was named by, and a check only a hash. The events say whose they are. */

@@ -1,6 +1,7 @@
 import { compareText } from '../../base/text.js';
 import { redact } from '../check/secrets.js';
 import { keyOf } from '../document/key.js';
+import { withoutUntil } from '../document/until.js';
 import { keepingStructure } from './gaps.js';
 import type { Span } from './parts.js';
 import { Phrase } from './phrase.js';
@@ -9,15 +10,16 @@ import { lettersOf, wordsOf } from './spellings.js';
 /** What stands where a text was. It needs no escape in markdown, JSON or YAML. */
 export const MARKER = '(forgotten)';
 
-export const TARGET_KINDS = ['text', 'entry', 'code', 'quote', 'cut', 'stamp', 'trace'] as const;
+export const TARGET_KINDS = ['text', 'entry', 'placed', 'code', 'quote', 'cut', 'stamp', 'trace'] as const;
 
 /**
  * One thing to forget.
  *
  * - `text` goes wherever it stands, but not out of a longer word.
  * - `entry` goes where it is the whole of an entry. It brings a `quote`, which goes from reasons and commit messages.
+ * - `placed` is an entry whose words another entry has too. It goes only from files, where it stands `under` the same texts.
  * - `code` goes where it is a block of code that has no words of its own, and brings a `quote` too.
- * - All bring a `cut`, which goes where a subject or a stamp was cut short in the middle of it.
+ * - `text`, `entry` and `code` bring a `cut`, which goes where a subject or a stamp was cut short in the middle of it.
  * - `stamp` is a mark's id that was made from a forgotten text. It is replaced by the id `to`.
  * - `trace` names a delta, a mark or a hash that is about a forgotten text, and may not hold that text.
  */
@@ -25,6 +27,7 @@ export interface Target {
   kind: (typeof TARGET_KINDS)[number];
   text: string;
   to?: string;
+  under?: string[];
 }
 
 /** A target as it was spelled where it was found. */
@@ -36,6 +39,13 @@ export interface Hit extends Target {
 /** By a key that is the same for all spellings of a target. */
 export type Hits = Map<string, Hit>;
 
+/** An entry is the same one with any last date, or none. `key` is what `keyOf` gave. */
+export const lastingKey = (key: string): string => (key.includes('[until') ? withoutUntil(key) : key);
+
+/** The same for all entries with these words that stand under these headings and items. */
+export const keyOfPlace = (text: string, under: readonly string[]): string =>
+  [...under, text].map((one) => lastingKey(keyOf(one))).join('\n');
+
 const markerFor = (match: string) => keepingStructure(match, MARKER);
 
 const HIDDEN = '[secret]';
@@ -45,8 +55,6 @@ const QUOTED = /(?<=")[^"]+(?=")|(?<= [-*] ).+?(?= [-*] |$)/g;
 
 /** Fewer words than this can stand in a sentence by chance. */
 const QUOTE_WORDS = 3;
-/** A name of up to this many words is also written as one, as in `AcmeCorp`. */
-const JOINED_WORDS = 3;
 
 /**
  * Takes the targets out of single texts. Every clone must come to the same history, though each may know only the
@@ -54,10 +62,11 @@ const JOINED_WORDS = 3;
  */
 export class Eraser {
   hits: Hits = new Map();
-  /** Stamps and traces that were found on the way, and are no targets yet. */
+  /** Stamps, traces and longer wordings that were found on the way, and are no targets yet. */
   readonly discovered: Hits = new Map();
   private readonly phrases: Record<'text' | 'quote' | 'cut', Phrase[]>;
   private readonly entries = new Set<string>();
+  private readonly placed = new Set<string>();
   private readonly code = new Set<string>();
   private readonly stamps = new Map<string, string | undefined>();
   private readonly traces = new Set<string>();
@@ -72,15 +81,18 @@ export class Eraser {
     private readonly id: string,
   ) {
     const texts = { text: [] as string[], quote: [] as string[], cut: [] as string[] };
-    for (const { kind, text: given, to } of targets) {
+    for (const { kind, text: given, to, under = [] } of targets) {
       // History tells of an entry with its secrets hidden, so that is the form in which entries are compared.
-      const text = kind === 'entry' ? redact(given) : given;
+      const text = kind === 'entry' ? withoutUntil(redact(given)) : given;
       this.hasSecrets ||= kind === 'entry' && text.includes(HIDDEN);
       const words = wordsOf(kind === 'entry' ? keyOf(text) : text);
       if (kind === 'stamp') this.stamps.set(text, to);
       else if (kind === 'trace') this.traces.add(text);
-      else if (kind === 'entry') {
-        this.entries.add(keyOf(text));
+      else if (kind === 'placed') {
+        this.placed.add(keyOfPlace(text, under));
+        this.probes.push(probesOf(withoutUntil(text)));
+      } else if (kind === 'entry') {
+        this.entries.add(lastingKey(keyOf(text)));
         this.probes.push(probesOf(text.replaceAll(HIDDEN, ' ')));
         if (words.length >= QUOTE_WORDS) for (const list of [texts.quote, texts.cut]) list.push(words.join(' '));
       } else if (kind === 'code' && words.length > 0) {
@@ -89,14 +101,13 @@ export class Eraser {
       } else if (kind !== 'code' && words.length > 0) {
         texts[kind].push(text);
         if (kind === 'text') texts.cut.push(text);
-        if (kind === 'text' && words.length <= JOINED_WORDS) texts.text.push(words.join(''));
       }
     }
     this.phrases = { text: longestFirst(texts.text), quote: longestFirst(texts.quote), cut: longestFirst(texts.cut) };
   }
 
   get hasEntries(): boolean {
-    return this.entries.size + this.code.size > 0;
+    return this.entries.size + this.placed.size + this.code.size > 0;
   }
 
   /** A quick test of a whole file or message. What fails it needs no closer look. */
@@ -151,8 +162,16 @@ export class Eraser {
   /** Whether this is the whole text of an entry that is forgotten. */
   isGone(text: unknown, key?: string): boolean {
     if (typeof text !== 'string' || !this.hasEntries) return false;
-    const known = this.hasSecrets ? keyOf(redact(text)) : (key ?? keyOf(text));
+    const known = lastingKey(this.hasSecrets ? keyOf(redact(text)) : (key ?? keyOf(text)));
     return this.entries.has(known) && Boolean(this.hit('entry', known, text));
+  }
+
+  /** Whether an entry with this text is forgotten where it stands under these others. */
+  isGoneUnder(text: string, textsAbove: () => string[]): boolean {
+    if (this.placed.size === 0) return false;
+    const under = textsAbove();
+    const known = keyOfPlace(text, under);
+    return this.placed.has(known) && Boolean(this.hit('placed', known, text, { under }));
   }
 
   isGoneCode(code: string | undefined): boolean {
@@ -170,9 +189,9 @@ export class Eraser {
     return this.traces.has(token) && Boolean(this.hit('trace', token, token));
   }
 
-  discover(kind: 'stamp' | 'trace', text: string): void {
-    if (!(kind === 'stamp' ? this.stamps : this.traces).has(text))
-      this.discovered.set(`${kind} ${text}`, { kind, text });
+  discover(kind: 'stamp' | 'trace' | 'entry', text: string): void {
+    const isKnown = kind === 'entry' ? this.isGone(text) : (kind === 'stamp' ? this.stamps : this.traces).has(text);
+    if (!isKnown) this.discovered.set(`${kind} ${text}`, { kind, text });
   }
 
   private replace(kind: 'text' | 'quote', text: string, by: (match: string) => string): string {
@@ -182,7 +201,7 @@ export class Eraser {
   }
 
   /** Notes a hit, and gives its key. */
-  private hit(kind: Target['kind'], known: string, text: string, more?: Pick<Hit, 'to' | 'parts'>): string {
+  private hit(kind: Target['kind'], known: string, text: string, more?: Pick<Hit, 'to' | 'parts' | 'under'>): string {
     const key = `${kind} ${known}`;
     if (!this.hits.has(key)) this.hits.set(key, { kind, text, ...more });
     return key;

@@ -4,8 +4,16 @@ import { ESCAPED_GAP, LETTER } from './spellings.js';
 
 /** One character of a gap, or one escape. */
 export const GAP_STEP = new RegExp(`${ESCAPED_GAP}|[^${LETTER}]`, 'iuy');
-/** A gap with the address of a link in it, or a tag, as in `[Ann](https://example.com) Lee`. Those are no words of the text. */
-export const MARKUP_GAP = /(?:[ *_`[]{0,8}(?:\]\([^()\s]{1,2000}\)|<\/?[a-z][^<>\n]{0,400}>)){1,6}[ *_`[]{0,8}/iy;
+/** What has letters that are no words of the text: a link's address or label, a footnote's mark, a comment or a tag. */
+const MARKUP = [
+  /\]\((?:[^()\n]|\([^()\n]{0,200}\)){1,2000}\)/,
+  /(?:\]\[|\[\^)[^[\]\n]{1,100}\]/,
+  /<!--[^\n]{0,400}?-->/,
+  /<\/?[a-z][^<>\n]{0,400}>/,
+].map(({ source }) => source);
+const BESIDE_MARKUP = /(?:[ \u00a0*_`~[]|&nbsp;){0,8}(?:\r?\n[ \t]{0,12}[*_`~[]{0,4})?/.source;
+/** A gap with such markup in it, as in `[Ann](https://example.com) Lee`. */
+export const MARKUP_GAP = new RegExp(`(?:${BESIDE_MARKUP}(?:${MARKUP.join('|')})){1,6}${BESIDE_MARKUP}`, 'iy');
 const GAP = new RegExp(`(?:${GAP_STEP.source})+`, 'giu');
 /** A gap that is a part of the file's structure: it parts list items, paragraphs, cells, or a key from its value. */
 const STRUCTURE = /\n[ \t>]*[-*+#|\r\n]|(?<!\\)["|]|:\s/;

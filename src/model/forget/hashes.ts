@@ -2,15 +2,16 @@ import type { Document } from '../document/document.js';
 import { isOnlyDate } from '../document/key.js';
 import { hashOfEntry } from '../import/origins.js';
 import { hashOfHeld } from '../ledger/binding.js';
+import { isGoneAt } from './erase-entries.js';
 import type { Eraser } from './eraser.js';
 
 // Some records know an entry only by a hash, from which a short text could be guessed. The entry's file says whose it is.
 
 /** Whether each entry changes, in its own text or in its code. */
-const changesIn = (eraser: Eraser, { entries }: Document): boolean[] =>
-  entries.map(
-    ({ text, key, code = '' }) =>
-      eraser.isGone(text, key) || eraser.isGoneCode(code) || eraser.words(text + code) !== text + code,
+const changesIn = (eraser: Eraser, document: Document): boolean[] =>
+  document.entries.map(
+    ({ text, code = '' }, index) =>
+      isGoneAt(eraser, document, index) || eraser.isGoneCode(code) || eraser.words(text + code) !== text + code,
   );
 
 /** The record of a marked item that is only a date has a hash of the first thing in it. */

@@ -1,15 +1,15 @@
-// A phrase may stand in several parts: with a link's address or a tag between two words, or with a mark within a word.
+// A phrase may stand in several parts: with markup or with nothing between two words, or with a mark within a word.
 
 export type Span = [start: number, end: number];
 
 /** Soft hyphens and joiners, which come along with a pasted text. */
-const INVISIBLE = '[\\u00ad\\u200b-\\u200d\\u2060]';
+const INVISIBLE = '[\\u00ad\\u200b-\\u200d\\u2060]|&shy;';
 /** What may stand between two letters of a word: emphasis as in `**M**aria`, though not a product as in `4*2`. */
 export const WITHIN_WORD = `(?:(?<!\\d)\\*{1,3}|${INVISIBLE})`;
 
 const MARKS = new RegExp(WITHIN_WORD, 'gu');
 const IS_MARK = new RegExp(`^${WITHIN_WORD}$`, 'u');
-const IS_INVISIBLE = new RegExp(`^${INVISIBLE}$`, 'u');
+const IS_INVISIBLE = new RegExp(`^(?:${INVISIBLE})?$`, 'u');
 
 /** Makes the last part reach over the letters from `start` to `end`. Each mark among them begins a new part. */
 export function growParts(parts: Span[], text: string, start: number, end: number): void {
@@ -31,7 +31,7 @@ export function joinParts(text: string, parts: readonly Span[]): string {
   return spaced.join('');
 }
 
-/** The parts as a reader sees them, to whom two with an invisible character between them are one. */
+/** The parts as a reader sees them, to whom two with nothing visible between them are one. */
 export function visibleParts(text: string, parts: readonly Span[]): Span[] {
   const visible: Span[] = [];
   for (const part of parts) {

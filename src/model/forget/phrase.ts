@@ -13,6 +13,8 @@ const PIECE_LETTERS = 30;
 /** Subjects and stamps are cut to this length or less. */
 const LONGEST_CUT = 200;
 const SHORTEST_CUT = 4;
+/** A name of up to this many words is also written as one, as in `AcmeCorp`. */
+const JOINED_WORDS = 3;
 
 /** Gives what is to stand in the place of a match. */
 export type Replacer = (match: string) => string;
@@ -84,7 +86,7 @@ export class Phrase {
   }
 
   private isSpeltAs(match: string): boolean {
-    return !/[%\\]/.test(match) || lettersOf(match) === this.letters;
+    return !/[%\\&]/.test(match) || lettersOf(match) === this.letters;
   }
 
   /** The first piece's span, grown by the other pieces if they all follow it. */
@@ -108,7 +110,9 @@ export class Phrase {
         growParts(spans, text, at, end);
         continue;
       }
-      const start = piece.isAfterGap ? after(MARKUP_GAP, last[1]) : -1;
+      if (!piece.isAfterGap) return undefined;
+      const isJoined = this.words.length <= JOINED_WORDS && after(pattern, last[1]) >= 0;
+      const start = isJoined ? last[1] : after(MARKUP_GAP, last[1]);
       end = after(pattern, start);
       if (end < 0) return undefined;
       spans.push([start, end]);

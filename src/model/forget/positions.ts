@@ -24,6 +24,8 @@ const positionSchema = once(() => {
     end: offset,
     /** Counted from `start`, and only where the target stands in several parts. */
     parts: z.optional(z.array(z.tuple([offset, offset]))),
+    /** Where the texts that it stands under are, in the same part. */
+    under: z.optional(z.array(z.tuple([offset, offset]))),
     to: z.optional(z.string().check(z.regex(/^[0-9a-f]{6}$/))),
   });
 });

@@ -1,11 +1,16 @@
+import MarkdownIt from 'markdown-it';
 import { groupBy, once } from '../../base/memo.js';
 import { normalized } from '../../base/text.js';
 
-// The ways in which one word is written: in either case, with or without accents, and escaped as in JSON or a URL.
+// The ways in which one word is written: in either case, with or without accents, and escaped as in JSON, HTML or a URL.
 
 export const LETTER = '\\p{L}\\p{N}\\p{M}';
 export const WORD = new RegExp(`[${LETTER}]+`, 'gu');
-export const ESCAPED_GAP = '\\\\[nrt]|%2[\\da-f]|&(?:amp|nbsp|quot);|\\\\u00[02][\\da-f]';
+const ENTITY = '&(?:[a-z]{2,8}|#\\d{2,5}|#x[\\da-f]{2,4});';
+const GAP_ENTITY = '&(?:amp|nbsp|quot|apos|[lr][sd]quo|[nm]dash|#\\d{2,5}|#x[\\da-f]{2,4});';
+export const ESCAPED_GAP = `\\\\[nrt]|%2[\\da-f]|${GAP_ENTITY}|\\\\u00[02][\\da-f]`;
+
+const markdown = once(() => new MarkdownIt());
 
 /** Letters beyond ASCII, as a URL spells them. Any other run of escapes is left as it is. */
 function decodedLetters(escapes: string): string {
@@ -17,6 +22,7 @@ const unescaped = (text: string) =>
   text
     .replace(/(?:%[89a-f][\da-f])+/gi, decodedLetters)
     .replace(/\\u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(new RegExp(ENTITY, 'gi'), (entity) => markdown().utils.unescapeAll(entity))
     .replace(new RegExp(ESCAPED_GAP, 'gi'), ' ');
 
 export const wordsOf = (text: string): string[] => normalized(unescaped(text), 'NFC').match(WORD) ?? [];
@@ -46,7 +52,7 @@ const accented = once(() => {
 });
 
 /** Any one character beyond ASCII, escaped. To list those that fit would make a pattern too large. */
-const ANY_ESCAPED = '%[c-e][\\da-f](?:%[89ab][\\da-f]){1,2}|\\\\u(?!00[0-7])[\\da-f]{4}';
+const ANY_ESCAPED = `%[c-e][\\da-f](?:%[89ab][\\da-f]){1,2}|\\\\u(?!00[0-7])[\\da-f]{4}|${ENTITY}`;
 const ANY_ACCENTS = '(?:[\\u0300-\\u036f]|%cc%[\\da-f]{2}|\\\\u03[0-6][\\da-f])*';
 
 /** A pattern for the flags `iu`. It fits other escaped letters too, so check a match that has any with `lettersOf`. */

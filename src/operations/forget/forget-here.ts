@@ -69,7 +69,7 @@ export async function forgetHere(brain: Brain, { targets, kept }: Chosen, yes: b
   return {
     done: yes,
     scopes,
-    wordings: [...new Set(targets.map(({ text }) => splitDate(text).text))],
+    wordings: [...new Set(targets.flatMap(({ kind, text }) => (kind === 'trace' ? [] : splitDate(text).text)))],
     kept: [...new Set([...kept, ...surveyed.flatMap(({ stays }) => stays)])],
     unreached:
       scopes.length === 0

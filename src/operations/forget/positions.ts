@@ -3,7 +3,7 @@ import type { Graph, Node } from '../../git/rewrite/graph.js';
 import type { RawObjects } from '../../git/rewrite/raw-objects.js';
 import { textOfFile } from '../../model/forget/erase-file.js';
 import type { Hit, Target } from '../../model/forget/eraser.js';
-import { joinParts } from '../../model/forget/parts.js';
+import { joinParts, type Span } from '../../model/forget/parts.js';
 import { type Position, readingOfFile, readingOfMessage } from '../../model/forget/positions.js';
 
 /** Gives the reading of each part of a commit, or `undefined` past the last one. */
@@ -19,16 +19,25 @@ function partsOf(objects: RawObjects, node: Node): (part: number) => Promise<str
   };
 }
 
+/** It starts at -1 if the reading lacks the text. */
+function spanIn(reading: string, text: string): Span {
+  const start = reading.indexOf(text);
+  return [start, start + text.length];
+}
+
 /** Where each target stands in the commits that are the first to hold it. */
 export async function positionsOf(objects: RawObjects, firstHits: [Node, string, Hit][]): Promise<Position[]> {
   const positions: Position[] = [];
   for (const [node, hits] of groupBy(firstHits, ([one]) => one)) {
     const read = partsOf(objects, node);
-    for (const [, , { kind, text, parts, to }] of hits) {
-      for (let part = 0, reading = await read(0); reading !== undefined; reading = await read(++part)) {
-        const start = reading.indexOf(text);
-        if (start < 0) continue;
-        positions.push({ kind, commit: node.outline, part, start, end: start + text.length, parts, to });
+    for (const [, , { kind, text, parts, to, under: above }] of hits) {
+      for (let part = 0; ; part++) {
+        const reading = await read(part);
+        if (reading === undefined) break;
+        const [start, end] = spanIn(reading, text);
+        const under = above?.map((one) => spanIn(reading, one));
+        if (start < 0 || under?.some(([from]) => from < 0)) continue;
+        positions.push({ kind, commit: node.outline, part, start, end, parts, under, to });
         break;
       }
     }
@@ -55,9 +64,10 @@ export async function targetsAt(
     if (!node) continue;
     found.sources.push(node.oid);
     const read = partsOf(objects, node);
-    for (const { kind, part, start, end, parts, to } of inCommit) {
-      const text = (await read(part))?.slice(start, end);
-      if (text) found.targets.push({ kind, text: parts ? joinParts(text, parts) : text, to });
+    for (const { kind, part, start, end, parts, under: spans, to } of inCommit) {
+      const reading = (await read(part)) ?? '';
+      const [text, under] = [reading.slice(start, end), spans?.map((span) => reading.slice(...span))];
+      if (text) found.targets.push({ kind, text: parts ? joinParts(text, parts) : text, under, to });
     }
   }
   return found;

@@ -3,8 +3,23 @@ import { expect, test } from 'vitest';
 import { expectGone, expectSound, textsOf } from '../../support/forget.js';
 import { propertyRuns, Team } from '../../support/team.js';
 
-const ACTIONS = ['learn', 'learn', 'mark', 'reopen', 'edit', 'move', 'remove', 'replace', 'undo', 'sync', 'sync'];
+const ACTIONS = [
+  'learn',
+  'learn',
+  'mark',
+  'reopen',
+  'edit',
+  'extend',
+  'move',
+  'remove',
+  'replace',
+  'undo',
+  'sync',
+  'sync',
+];
 const SPELLINGS = ['Zyxel Corp', 'zyxel-corp', `${'long '.repeat(15)}ZYXEL Corp`, 'tea', 'rain'];
+
+const PEOPLE = '## Alice\n\n- Is on leave.\n- Knows [Zyxel](https://example.com) Corp\n\n## Bea\n\n- Is on leave.\n';
 
 const step = fc.record({
   who: fc.nat(1),
@@ -15,14 +30,15 @@ const step = fc.record({
 
 /** A step that Vant refuses, such as an undo that later work depends on, is as good as any other. */
 async function take(member, { action, words, pick }, serial) {
-  const entries = await member.call('entries', { all: true });
-  const { id } = entries[pick % entries.length] ?? {};
+  const entries = (await member.call('entries', { all: true })).filter(({ isHeading }) => !isHeading);
+  const { id, entry } = entries[pick % entries.length] ?? {};
   const text = `${words} fact ${serial}`;
   const [name, input] = {
     learn: ['learn', { file: 'lessons', text, public: true }],
     mark: ['mark', { id, status: 'deprecated', reason: text }],
     reopen: ['reopen', { id }],
     edit: ['edit', { id, text }],
+    extend: ['edit', { id, text: `${entry} and ${serial}` }],
     move: ['move', { id, file: pick % 2 ? 'goals' : 'zyxel corp' }],
     remove: ['remove', { id }],
     replace: ['learn', { file: 'lessons', text, replaces: id, public: true }],
@@ -42,7 +58,10 @@ test('whatever two people have done and synced, the other clone comes to the sam
     fc.option(fc.nat(20), { freq: 2 }),
     async (steps, pick) => {
       const team = new Team();
-      const ann = await team.founder({ 'lessons.md': '# Lessons\n\n- one\n- Zyxel Corp pays late\n' });
+      const ann = await team.founder({
+        'lessons.md': '# Lessons\n\n- one\n- Zyxel Corp pays late\n',
+        'people.md': PEOPLE,
+      });
       const bob = await team.joiner();
       for (const [serial, one] of steps.entries()) await take([ann, bob][one.who], one, serial);
       const entries = await ann.call('entries', { all: true });

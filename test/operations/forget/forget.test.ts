@@ -266,6 +266,41 @@ describe('forget ID', () => {
     expectGone(world, [join(ann.home, 'models')], new RegExp(`Quokka|${first}`));
   });
 
+  test('leaves another entry that began with the same words', async () => {
+    const { ann, world } = await alone();
+    const first = await ann.learn('Run the tests');
+    const grown = await ann.call('edit', { id: first.id, text: 'Run the tests before a push' });
+    const { id } = await ann.call('learn', { file: 'goals', text: 'Run the tests', public: true });
+    expect((await ann.call('forget', { id, yes: true })).kept).toEqual([expect.stringContaining(grown.id)]);
+    expect(await textsOf(ann)).toEqual(['one', 'two', 'Run the tests before a push']);
+    await expectSound(world, ann);
+  });
+
+  test('leaves the same words under another heading, with their mark', async () => {
+    const section = (name) =>
+      `## ${name}\n\n\`\`\`sh\nmake bill\n\`\`\`\n\n- Pays by invoice.\n- Likes tea.\n\n**Date**: 2026-03-31\n`;
+    const { ann, world } = await alone({
+      'clients.md': `# Clients\n\n${section('Quibble Ltd')}\n${section('Wombat Inc')}`,
+      'rules.md': '- Pays by invoice.\n',
+    });
+    const listed = () => ann.call('entries', { all: true });
+    for (const { id, entry } of await listed()) {
+      if (entry === 'Likes tea.') await ann.call('mark', { id, status: 'resolved' });
+    }
+    const isQuibble = ({ entry, headings }) => [entry, ...headings].includes('Quibble Ltd');
+    const staying = (await listed()).filter((one) => !isQuibble(one));
+    const { id } = await ann.call('why', { file: 'clients', entry: 'Quibble Ltd' });
+
+    const { kept } = await ann.call('forget', { id, yes: true });
+
+    const brief = ({ id, entry, status }) => [id, entry, status];
+    expect((await listed()).map(brief)).toEqual(staying.map(brief));
+    expect(kept).toHaveLength(5);
+    expect(JSON.parse(ann.read('.resolution.json')).resolutions).toMatchObject([{ under: 'Wombat Inc' }]);
+    expectGone(world, [ann.home], /quibble/i);
+    await expectSound(world, ann);
+  });
+
   test('takes what a heading holds, and leaves the heading of another section', async () => {
     const { ann } = await alone({
       'a.md': '# A\n\n## Notes\n\n- quokka\n  - wombat\n\n## Quux\n\n- zebra\n',

@@ -69,6 +69,7 @@ describe('after a forget', () => {
     ['a link', '[Quokka](https://example.com) Partners', '[(forgotten)](https://example.com) (forgotten)'],
     ['a tag', '<b>Quokka</b> Partners', '<b>(forgotten)</b> (forgotten)'],
     ['emphasis within a word', '*Q*uokka Partners', '*(forgotten)*(forgotten)'],
+    ['no space', 'quokkapartners.example', '(forgotten).example'],
     ['soft hyphens', 'Quok\u00adka Part\u00adners', '(forgotten)'],
   ])('a clone erases the same words where the name first stood with %s in it', async (_, written, erased) => {
     const { team, world, ann, bob } = await shared();
@@ -112,6 +113,38 @@ describe('after a forget', () => {
     await ann.call('forget', { id, yes: true });
     await ann.call('forget', FORGET);
     await expectInStep(it, [ann, bob, cat], [...USUAL, 'by cat']);
+  });
+
+  test('by id, every clone keeps the same words where they stand under another heading', async () => {
+    const { team, ann, bob } = await shared();
+    ann.write('people.md', '# People\n\n## Alice\n\n- Is on leave.\n- Leads QA.\n\n## Bea\n\n- Is on leave.\n');
+    await ann.sync();
+    await bob.sync();
+    bob.write('more.md', '## Carl\n\n- Is on leave.\n');
+    const { id } = await ann.call('why', { file: 'people', entry: 'Is on leave', line: 5 });
+    await ann.call('forget', { id, yes: true });
+    for (const member of [ann, bob, ann]) await member.sync();
+    for (const member of [ann, bob]) {
+      expect(member.read('people.md')).toBe('# People\n\n## Alice\n\n- Leads QA.\n\n## Bea\n\n- Is on leave.\n');
+      expect(member.read('more.md')).toContain('- Is on leave.');
+    }
+    expect(team.objectsOf(team.remote)).not.toContain('## Alice\n\n- Is on leave.');
+  });
+
+  test.each([
+    [
+      'a last date, pushed',
+      { operation: 'learn', input: { file: 'lessons', until: '7d', public: true }, more: '', pushes: true },
+    ],
+    ['more words, pushed', { operation: 'edit', more: ' Chase them.', pushes: true }],
+    ['more words, unpushed', { operation: 'edit', more: ' Chase them.' }],
+  ])('by id, the entry goes though a teammate gave it %s', async (_, { operation, input, more, pushes }) => {
+    const it = await shared();
+    const { ann, bob, learned } = it;
+    await bob.call(operation, { ...(input ?? { id: learned.id }), text: `Bill Zyxel Corp monthly${more}` });
+    if (pushes) await bob.sync();
+    await ann.call('forget', { id: learned.id, yes: true });
+    await expectInStep(it, [ann, bob], ['one', 'two', 'three']);
   });
 
   test('two people who forget at the same time both get their way', async () => {
