@@ -266,6 +266,17 @@ describe('forget ID', () => {
     expectGone(world, [join(ann.home, 'models')], new RegExp(`Quokka|${first}`));
   });
 
+  test('leaves a mark on a heading that still holds something', async () => {
+    const { ann } = await alone({
+      'a.md': '## Quux\n\n- shared line\n- holder\n\n## Other\n\n- shared line\n',
+      'b.md': '## Quux\n\n- holder\n  - more\n',
+    });
+    const { id } = await ann.call('why', { file: 'a', entry: 'Quux' });
+    await ann.call('mark', { id, status: 'deprecated' });
+    await ann.call('forget', { id, yes: true });
+    expect(await textsOf(ann, { file: 'a' })).toEqual(['Other', 'shared line']);
+  });
+
   test('leaves another entry that began with the same words', async () => {
     const { ann, world } = await alone();
     const first = await ann.learn('Run the tests');
