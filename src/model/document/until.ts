@@ -4,7 +4,8 @@ import { writtenSpan } from '../../base/written-date.js';
 // An entry that ends in `[until 2027-03-01]` lapses. The square brackets tell it from a sentence about the past, such as
 // "we used yarn (until 2024-05-01)", which stays true.
 
-const UNTIL = /\\?\[until:? {1,3}([^[\]\n\\]{1,40})\\?\](?=[.*_]{0,3}$)/i;
+const BRACKETS = /\\?\[until:? {1,3}([^[\]\n\\]{1,40})\\?\]/.source;
+const UNTIL = new RegExp(`${BRACKETS}(?=[.*_]{0,3}$)`, 'i');
 /** No match of `UNTIL` begins further from the end of a text than this. */
 const LONGEST = 60;
 
@@ -38,6 +39,10 @@ export function withoutUntil(text: string): string {
   const [before = '', , after = ''] = text.slice(-LONGEST).split(UNTIL);
   return (text.slice(0, -LONGEST) + before).trimEnd() + after;
 }
+
+/** Also takes out those that are not at the end, and those whose date cannot be read. */
+export const withoutEveryUntil = (key: string): string =>
+  key.includes('[until') ? key.replace(new RegExp(` ?${BRACKETS}`, 'g'), '') : key;
 
 /** Where a text's first paragraph ends: before a blank line, a list, a quote, a heading or code. */
 const END_OF_OPENING = /\n[ \t]*(?:\n|```|~~~|[-*+>] |#{1,6} |\d+[.)] )|$/;

@@ -1,7 +1,7 @@
 import { compareText } from '../../base/text.js';
 import { redact } from '../check/secrets.js';
 import { keyOf } from '../document/key.js';
-import { withoutUntil } from '../document/until.js';
+import { withoutEveryUntil } from '../document/until.js';
 import { keepingStructure } from './gaps.js';
 import type { Span } from './parts.js';
 import { Phrase } from './phrase.js';
@@ -40,7 +40,7 @@ export interface Hit extends Target {
 export type Hits = Map<string, Hit>;
 
 /** An entry is the same one with any last date, or none. `key` is what `keyOf` gave. */
-export const lastingKey = (key: string): string => (key.includes('[until') ? withoutUntil(key) : key);
+export const lastingKey = (key: string): string => withoutEveryUntil(key) || key;
 
 /** The same for all entries with these words that stand under these headings and items. */
 export const keyOfPlace = (text: string, under: readonly string[]): string =>
@@ -83,14 +83,14 @@ export class Eraser {
     const texts = { text: [] as string[], quote: [] as string[], cut: [] as string[] };
     for (const { kind, text: given, to, under = [] } of targets) {
       // History tells of an entry with its secrets hidden, so that is the form in which entries are compared.
-      const text = kind === 'entry' ? withoutUntil(redact(given)) : given;
+      const text = kind === 'entry' ? redact(given) : given;
       this.hasSecrets ||= kind === 'entry' && text.includes(HIDDEN);
-      const words = wordsOf(kind === 'entry' ? keyOf(text) : text);
+      const words = wordsOf(kind === 'entry' ? lastingKey(keyOf(text)) : text);
       if (kind === 'stamp') this.stamps.set(text, to);
       else if (kind === 'trace') this.traces.add(text);
       else if (kind === 'placed') {
         this.placed.add(keyOfPlace(text, under));
-        this.probes.push(probesOf(withoutUntil(text)));
+        this.probes.push(probesOf(text));
       } else if (kind === 'entry') {
         this.entries.add(lastingKey(keyOf(text)));
         this.probes.push(probesOf(text.replaceAll(HIDDEN, ' ')));
@@ -216,7 +216,7 @@ function longestFirst(texts: string[]): Phrase[] {
 /** They come from the entry's beginning, which a stamp's line has too. They are ASCII, which is never escaped. */
 function probesOf(text: string): string[] {
   const words =
-    keyOf(text)
+    lastingKey(keyOf(text))
       .slice(0, 50)
       .match(/[a-z\d]+/g) ?? [];
   const written = words.filter((word) => text.toLowerCase().includes(word));

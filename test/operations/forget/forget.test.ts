@@ -266,6 +266,17 @@ describe('forget ID', () => {
     expectGone(world, [join(ann.home, 'models')], new RegExp(`Quokka|${first}`));
   });
 
+  test.each([
+    '[until 2099-03-01 15:00 UTC]',
+    '[until 2099-03-01T15:00:00Z]',
+    '**[Until 1 March 2099]**',
+    '[until 2098-01-01] [until 2099-03-01]',
+  ])('takes an entry that ends in %s, and its copy that has no date', async (until) => {
+    const { ann, world } = await alone({ 'a.md': `- Quokka pays late ${until}\n`, 'b.md': '- Quokka pays late\n' });
+    await ann.call('forget', { id: (await ann.call('entries', { file: 'a' }))[0].id, yes: true });
+    expectGone(world, [ann.home], /quokka/i);
+  });
+
   test('leaves a mark on a heading that still holds something', async () => {
     const { ann } = await alone({
       'a.md': '## Quux\n\n- shared line\n- holder\n\n## Other\n\n- shared line\n',
