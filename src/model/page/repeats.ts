@@ -109,8 +109,10 @@ export function repeatsOfRetired(
     );
 
   const hasFacts = ofOriginal.size > 0 || others.some(({ facts }) => facts.size > 0);
+  const isInGeneralFile = isGeneral(document.path);
   const verdictOn = (entry: Entry, index: number): Verdict | undefined => {
-    if ((!hasFacts && sides.length === 0) || isOnlyDate(entry.key)) return undefined;
+    const mayRepeat = hasFacts || (sides.length > 0 && (isInGeneralFile || isLearned(entry)));
+    if (!mayRepeat || isOnlyDate(entry.key)) return undefined;
     const key = factKey(entry.key);
     const facts = [...others.map((other) => other.facts.get(key)), ofOriginal.get(key), inOtherFiles(key, entry)];
     for (const fact of facts.flatMap((some) => some ?? [])) {
