@@ -3,7 +3,7 @@ import { hasWords, keyOf } from '../document/key.js';
 import { hashOfName } from '../doubts/checks.js';
 import { type Change, type EntryEvent, readTrailers, TRAILER } from '../history/commit-message.js';
 import { eraseDeltas, eraseValues, traceOfDelta } from './erase-ledger.js';
-import { type Eraser, lastingKey, MARKER } from './eraser.js';
+import { type Eraser, keyOfText, MARKER } from './eraser.js';
 import { Phrase } from './phrase.js';
 import { wordsOf } from './spellings.js';
 
@@ -56,7 +56,7 @@ function withoutGone(eraser: Eraser, event: EntryEvent): EntryEvent[] {
 /** Someone who had not heard of the forget may have added to the entry. Their wording still says all that it said. */
 function discoverLongerWordings(eraser: Eraser, { events = [] }: Change): void {
   for (const { entry, was } of events) {
-    if (was !== undefined && eraser.isGone(was) && new Phrase(lastingKey(keyOf(was))).isIn(entry))
+    if (was !== undefined && eraser.isGone(was) && new Phrase(keyOfText(was)).isIn(entry))
       eraser.discover('entry', entry);
   }
 }

@@ -41,10 +41,11 @@ export type Hits = Map<string, Hit>;
 
 /** An entry is the same one with any last date, or none. `key` is what `keyOf` gave. */
 export const lastingKey = (key: string): string => withoutEveryUntil(key) || key;
+export const keyOfText = (text: string): string => lastingKey(keyOf(text));
 
 /** The same for all entries with these words that stand under these headings and items. */
 export const keyOfPlace = (text: string, under: readonly string[]): string =>
-  [...under, text].map((one) => lastingKey(keyOf(one))).join('\n');
+  [...under, text].map(keyOfText).join('\n');
 
 const markerFor = (match: string) => keepingStructure(match, MARKER);
 
@@ -85,14 +86,14 @@ export class Eraser {
       // History tells of an entry with its secrets hidden, so that is the form in which entries are compared.
       const text = kind === 'entry' ? redact(given) : given;
       this.hasSecrets ||= kind === 'entry' && text.includes(HIDDEN);
-      const words = wordsOf(kind === 'entry' ? lastingKey(keyOf(text)) : text);
+      const words = wordsOf(kind === 'entry' ? keyOfText(text) : text);
       if (kind === 'stamp') this.stamps.set(text, to);
       else if (kind === 'trace') this.traces.add(text);
       else if (kind === 'placed') {
         this.placed.add(keyOfPlace(text, under));
         this.probes.push(probesOf(text));
       } else if (kind === 'entry') {
-        this.entries.add(lastingKey(keyOf(text)));
+        this.entries.add(keyOfText(text));
         this.probes.push(probesOf(text.replaceAll(HIDDEN, ' ')));
         if (words.length >= QUOTE_WORDS) for (const list of [texts.quote, texts.cut]) list.push(words.join(' '));
       } else if (kind === 'code' && words.length > 0) {
@@ -216,7 +217,7 @@ function longestFirst(texts: string[]): Phrase[] {
 /** They come from the entry's beginning, which a stamp's line has too. They are ASCII, which is never escaped. */
 function probesOf(text: string): string[] {
   const words =
-    lastingKey(keyOf(text))
+    keyOfText(text)
       .slice(0, 50)
       .match(/[a-z\d]+/g) ?? [];
   const written = words.filter((word) => text.toLowerCase().includes(word));

@@ -1,6 +1,6 @@
-import MarkdownIt from 'markdown-it';
 import { groupBy, once } from '../../base/memo.js';
 import { normalized } from '../../base/text.js';
+import { decodeEntity } from '../markdown/tokens.js';
 
 // The ways in which one word is written: in either case, with or without accents, and escaped as in JSON, HTML or a URL.
 
@@ -9,8 +9,6 @@ export const WORD = new RegExp(`[${LETTER}]+`, 'gu');
 const ENTITY = '&(?:[a-z]{2,8}|#\\d{2,5}|#x[\\da-f]{2,4});';
 const GAP_ENTITY = '&(?:amp|nbsp|quot|apos|[lr][sd]quo|[nm]dash|#\\d{2,5}|#x[\\da-f]{2,4});';
 export const ESCAPED_GAP = `\\\\[nrt]|%2[\\da-f]|${GAP_ENTITY}|\\\\u00[02][\\da-f]`;
-
-const markdown = once(() => new MarkdownIt());
 
 /** Letters beyond ASCII, as a URL spells them. Any other run of escapes is left as it is. */
 function decodedLetters(escapes: string): string {
@@ -22,7 +20,7 @@ const unescaped = (text: string) =>
   text
     .replace(/(?:%[89a-f][\da-f])+/gi, decodedLetters)
     .replace(/\\u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
-    .replace(new RegExp(ENTITY, 'gi'), (entity) => markdown().utils.unescapeAll(entity))
+    .replace(new RegExp(ENTITY, 'gi'), decodeEntity)
     .replace(new RegExp(ESCAPED_GAP, 'gi'), ' ');
 
 export const wordsOf = (text: string): string[] => normalized(unescaped(text), 'NFC').match(WORD) ?? [];

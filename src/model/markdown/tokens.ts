@@ -10,6 +10,9 @@ const DEEPEST = LIMITS.nesting * 2;
 
 const parser = once(() => new MarkdownIt({ html: true, maxNesting: DEEPEST + 10 }));
 
+/** What an entity of HTML stands for. One that is not known stays as it is. */
+export const decodeEntity = (entity: string): string => parser().utils.unescapeAll(entity);
+
 /** markdown-it's block tokens. Its inline rules, which cost the most, are never run. `offset` is the lines above `source`. */
 export function tokensOf(source: string, path: string, offset: number): Token[] {
   const tokens: Token[] = [];

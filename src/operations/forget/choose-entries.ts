@@ -3,7 +3,7 @@ import type { Brain } from '../../home/brain.js';
 import { scopesToRead } from '../../home/view.js';
 import { isLineOfParagraph } from '../../model/document/entry.js';
 import { isOnlyDate, keyOf } from '../../model/document/key.js';
-import { MARKER, type Target } from '../../model/forget/eraser.js';
+import { keyOfText, MARKER, type Target } from '../../model/forget/eraser.js';
 import { idAt } from '../../model/match/entry-id.js';
 import { cleanId, isEntryId } from '../../model/match/id-spelling.js';
 import { type EntryPlace, markAt, type Place, textAt } from '../../model/page/page.js';
@@ -11,17 +11,7 @@ import { findById } from '../entries/find-by-id.js';
 import { missingIdError } from '../entries/missing-id.js';
 import { assertTakesEntries } from '../entries/pending-change.js';
 import { spare } from './other-entries.js';
-import {
-  aboveOf,
-  type Chosen,
-  codeOf,
-  entriesOf,
-  entryOf,
-  keyOfText,
-  wholeOf,
-  wordingsIn,
-  wordsAt,
-} from './targets.js';
+import { aboveOf, type Chosen, codeOf, entriesOf, entryOf, wholeOf, wordingsIn, wordsAt } from './targets.js';
 
 /** Each entry goes with all that it holds, in every wording that it has had. No other entry is changed for it. */
 export async function chooseEntries(brain: Brain, ids: string[]): Promise<Chosen> {

@@ -3,12 +3,12 @@ import type { Stories } from '../../history/story.js';
 import { excerpt } from '../../model/check/secrets.js';
 import { isLineOfParagraph } from '../../model/document/entry.js';
 import { isOnlyDate } from '../../model/document/key.js';
-import { keyOfPlace, lastingKey } from '../../model/forget/eraser.js';
+import { keyOfPlace, keyOfText, lastingKey } from '../../model/forget/eraser.js';
 import { Phrase } from '../../model/forget/phrase.js';
 import { idAt } from '../../model/match/entry-id.js';
 import { mayShareSubject } from '../../model/match/same-fact.js';
 import { type EntryPlace, type Place, subjectAt, textAt } from '../../model/page/page.js';
-import { aboveOf, entryOf, keyOfText, wholeOf, wordingsIn, wordsAt } from './targets.js';
+import { aboveOf, entryOf, wholeOf, wordingsIn, wordsAt } from './targets.js';
 
 // The entries that a forget by id does not name, but that have some of its words. They must come to no harm.
 

@@ -3,10 +3,9 @@ import type { Brain } from '../../home/brain.js';
 import { allPages } from '../../home/pages.js';
 import { ALL_ITEMS, viewsOf } from '../../home/view.js';
 import type { Entry } from '../../model/document/entry.js';
-import { keyOf } from '../../model/document/key.js';
 import { wholeEntriesIn } from '../../model/document/outline.js';
 import { hasNoWords, ownWordsOf, textsAbove } from '../../model/forget/erase-entries.js';
-import { lastingKey, type Target } from '../../model/forget/eraser.js';
+import type { Target } from '../../model/forget/eraser.js';
 import { type EntryPlace, entryAt } from '../../model/page/page.js';
 
 export interface Chosen {
@@ -25,7 +24,6 @@ export const entryOf = ({ page, index }: EntryPlace): Entry => entryAt(page, ind
 
 export const wordsAt = (place: EntryPlace): string => ownWordsOf(entryOf(place));
 export const aboveOf = ({ page, index }: EntryPlace): string[] => textsAbove(page.document, index);
-export const keyOfText = (text: string): string => lastingKey(keyOf(text));
 
 export const wordingsIn = (thread: Step[]): string[] =>
   thread.flatMap(({ entry, was }) => (was === undefined ? entry : [was, entry]));

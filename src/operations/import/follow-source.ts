@@ -1,10 +1,10 @@
 import { attempt, VantError } from '../../base/errors.js';
-import { splitDate } from '../../model/document/entry.js';
 import { holdingNothingElse, missingFrom, statedBy } from '../../model/import/dropped.js';
 import type { KnownFacts } from '../../model/import/known-facts.js';
 import { hashOf, hashOfEntry, type Origin, type Origins } from '../../model/import/origins.js';
 import type { Taken } from '../../model/import/take-file.js';
 import { entryAt, type Page } from '../../model/page/page.js';
+import { isLearned } from '../../model/page/repeats.js';
 import { type Incoming, parseSource } from './sources.js';
 
 /** What has become of the entries that a source gave earlier, and what to remember of it now. */
@@ -39,7 +39,7 @@ export async function followSource(
 
   // With no record of an earlier import, a file that shares entries with the source may still have come from it.
   const mayBeItsOwn = (index: number) =>
-    stated.size > added.length && !splitDate(entryAt(page, index).text).date && !isFrom(inGitToo, index);
+    stated.size > added.length && !isLearned(entryAt(page, index)) && !isFrom(inGitToo, index);
   const missing = missingFrom(document, page).filter((index) =>
     earlier ? isFrom([earlier], index) : mayBeItsOwn(index),
   );
