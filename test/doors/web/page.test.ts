@@ -185,6 +185,20 @@ describe.skipIf(NO_BROWSER)('the page', () => {
     expect(await world.listed()).toHaveLength(3);
   });
 
+  test("nor when the rows are read again before the page has heard of the agent's change", async () => {
+    const world = await PageWorld.started();
+    await world.learn('claude', 'Tabs are banned');
+    const id = await world.learn('claude', 'The port is 3000');
+    const { page, row, rows } = await openPage(browser, world);
+    await row('3000').click();
+    const json = await (await page.waitForResponse(/revision/)).json();
+    await page.route(/revision/, (route) => route.fulfill({ json }));
+    await world.by('codex', 'edit', { id, text: 'The port is 4000' });
+    await page.evaluate('dispatchEvent(new Event("focus"))');
+    await soon(rows).toEqual(['The port is 4000', 'Tabs are banned']);
+    expect(await page.locator('.row[aria-current=true]').count()).toBe(0);
+  });
+
   test.each([
     ['Publish', 'public/lessons: Release steps'],
     ['Retire', 'private/lessons: Release steps (deprecated)'],

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import { changesSent, isChanging } from '../state/changes.js';
 import { type Keys, useKeys } from '../state/keys.js';
-import { memoryRevision } from '../state/live.js';
+import { readingRound } from '../state/live.js';
 import { panel } from '../state/overlays.js';
 import { type Action, ActionButtons, runOn } from './actions.js';
 import { Button } from './button.js';
@@ -119,14 +119,14 @@ export function List<Item>({ label, items, keyOf, nameOf, row, sectionOf, open, 
   );
 }
 
-/** After how many of this page's changes the rows were read, and whether only others had changed memory by then. */
+/** After how many of this page's changes the rows were read, and whether only others can have changed them. */
 function useReading(firstRow: unknown) {
-  const last = useRef({ readAfter: changesSent.peek(), revision: memoryRevision.peek() });
+  const last = useRef({ readAfter: changesSent.peek(), round: readingRound.peek() });
   return useMemo(() => {
-    const [before, readAfter, revision] = [last.current, changesSent.peek(), memoryRevision.peek()];
-    last.current = { readAfter, revision };
+    const [before, readAfter, round] = [last.current, changesSent.peek(), readingRound.peek()];
+    last.current = { readAfter, round };
     const isOwn = isChanging.peek() || readAfter !== before.readAfter;
-    return { readAfter, isChangedByOthers: !isOwn && revision !== before.revision };
+    return { readAfter, isChangedByOthers: !isOwn && round !== before.round };
   }, [firstRow]);
 }
 

@@ -1,4 +1,4 @@
-import { batch, signal } from '@preact/signals';
+import { batch, computed, signal } from '@preact/signals';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Input, Offered } from '../../operations.js';
 import { type Answer, ask, NO_SERVER } from './api.js';
@@ -11,6 +11,9 @@ export const isDisconnected = signal(false);
 
 /** Counts the times that all must be read again, for what no revision covers: the code, and the review's marker. */
 const reloads = signal(0);
+
+/** Differs each time that all is read again. Any such read may bring a change that no revision has shown yet. */
+export const readingRound = computed(() => `${memoryRevision.value} ${reloads.value}`);
 
 async function poll(reload = false): Promise<void> {
   const { result, error } = await ask('revision', {});
@@ -57,6 +60,6 @@ export function useLive<Name extends Offered>(name: Name, input: Input<Name> | u
     return () => {
       isWanted = false;
     };
-  }, [key, memoryRevision.value, reloads.value, also]);
+  }, [key, readingRound.value, also]);
   return { ...latest, isBehind: latest.key !== key };
 }
